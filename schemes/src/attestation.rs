@@ -1,0 +1,62 @@
+//! A message, who signed it, and their aggregate signature.
+
+use crate::{
+    Committee, Error, Message, PublicKey, Signature, Signers, Statement, Suite,
+    bls::{finite, sum},
+};
+
+/// The claim that the marked members signed the message. [`Attestation::verify`] checks it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attestation<S: Suite> {
+    /// What was signed.
+    pub message: Message,
+    /// Who signed it.
+    pub signers: Signers,
+    /// The sum of their signatures.
+    pub signature: Signature<S>,
+}
+
+impl<S: Suite> Attestation<S> {
+    /// Puts the parts together, unchecked.
+    pub fn new(message: Message, signers: Signers, signature: Signature<S>) -> Self {
+        Self { message, signers, signature }
+    }
+
+    /// Adds up `(member, signature)` shares without verifying them.
+    pub fn aggregate(
+        committee: &Committee<S>,
+        message: Message,
+        shares: &[(usize, Signature<S>)],
+    ) -> Result<Self, Error> {
+        if shares.is_empty() {
+            return Err(Error::NoSigners);
+        }
+        let members = committee.members().len();
+        let signers = Signers::from_indices(members, shares.iter().map(|share| share.0))?;
+        let point = sum(shares.iter().map(|(_, signature)| signature.0));
+        let signature = Signature(finite(point).map_err(|_| Error::KeysCancel)?);
+        Ok(Self { message, signers, signature })
+    }
+
+    /// Checks the signature under the sum of the marked keys, and says what that establishes.
+    pub fn verify(&self, committee: &Committee<S>) -> Result<Statement, Error> {
+        self.signers.check_fits(committee.members().len())?;
+        let signers = || self.signers.indices().map(|index| &committee.members()[index]);
+        if signers().next().is_none() {
+            return Err(Error::NoSigners);
+        }
+        let key = finite(sum(signers().map(|member| member.key.0)));
+        let key = PublicKey::<S>(key.map_err(|_| Error::KeysCancel)?);
+        if !key.verifies(&self.message, &self.signature) {
+            return Err(Error::WrongSignature);
+        }
+        Ok(Statement {
+            root: committee.root(),
+            message: self.message.clone(),
+            signers: self.signers.clone(),
+            signed_weight: signers().map(|member| member.weight).sum(),
+            total_weight: committee.total_weight().clone(),
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! What can be wrong with keys, signatures, committees and attestations.
+
+use crate::{MAX_MEMBERS, MAX_MESSAGE_BYTES};
+
+/// Why bytes are not a key, a signature or a root.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum EncodingError {
+    #[error("expected {expected} bytes, found {found}")]
+    Length { expected: usize, found: usize },
+    #[error("a number in it is not below the field's modulus")]
+    NotCanonical,
+    #[error("the point is not on the curve")]
+    NotOnCurve,
+    #[error("the point is outside the prime-order subgroup")]
+    NotInSubgroup,
+    #[error("the point at infinity is not allowed")]
+    Infinity,
+    #[error("a secret key must not be zero")]
+    ZeroSecret,
+}
+
+/// Why a committee, an attestation or a threshold is refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum Error {
+    #[error("members: a committee has 1 to {MAX_MEMBERS} members, not {0}")]
+    CommitteeSize(usize),
+    #[error("member {0}: pop: missing, but the registration is \"pop\"")]
+    MissingPop(usize),
+    #[error("member {0}: pop: not a proof of possession of this member's key")]
+    WrongPop(usize),
+    #[error("unknown registration {0:?}: this build has \"pop\" and \"external\"")]
+    UnknownRegistration(String),
+    #[error("{0} bytes are over the limit of {MAX_MESSAGE_BYTES} for a message")]
+    MessageTooLong(usize),
+    #[error("signers: {members} members need a bitmap of {} bytes, found {found}", members.div_ceil(8))]
+    BitmapLength { members: usize, found: usize },
+    #[error("signers: member {member} is marked, but the committee has {members} members")]
+    SignerOutOfRange { member: usize, members: usize },
+    #[error("signers: member {0} is listed twice")]
+    RepeatedSigner(usize),
+    #[error("signers: nobody is marked")]
+    NoSigners,
+    #[error("signers: their keys add up to infinity, under which a signature proves nothing")]
+    KeysCancel,
+    #[error("signature: it does not verify on this message under the keys that `signers` marks")]
+    WrongSignature,
+    #[error("a threshold is a fraction of whole numbers from 0 to 1, such as 2/3, not {0:?}")]
+    Threshold(String),
+}
+
+impl Error {
+    /// Whether the input was well formed, and what it claims is false.
+    pub fn is_false_claim(&self) -> bool {
+        matches!(
+            self,
+            Self::WrongPop(_) | Self::NoSigners | Self::KeysCancel | Self::WrongSignature
+        )
+    }
+}
+
+/// `bytes` as an array, or the error that names both lengths.
+pub(crate) fn exactly<const N: usize>(bytes: &[u8]) -> Result<&[u8; N], EncodingError> {
+    bytes.try_into().map_err(|_| EncodingError::Length { expected: N, found: bytes.len() })
+}

@@ -1,0 +1,47 @@
+//! BLS signatures, weighted committees and their Poseidon tree, computed natively.
+//!
+//! A [`Committee`] and an [`Attestation`] give a [`Statement`]: the claim that a proof carries.
+//!
+//! ```
+//! use quorate_schemes::{
+//!     Attestation, Bn254Poseidon, Committee, Member, Message, Registration, SecretKey, Threshold,
+//! };
+//!
+//! let secrets: Vec<SecretKey<Bn254Poseidon>> = (0..3).map(|_| SecretKey::generate()).collect();
+//! let members = secrets.iter().map(|secret| Member::registered(secret, 10)).collect();
+//! let committee = Committee::new(Registration::Pop, members)?;
+//!
+//! let message = Message::new(b"block 42".to_vec())?;
+//! let shares = [0, 2].map(|member| (member, secrets[member].sign(&message)));
+//! let attestation = Attestation::aggregate(&committee, message, &shares)?;
+//!
+//! let statement = attestation.verify(&committee)?;
+//! assert!(Threshold::TWO_THIRDS.is_met(&statement));
+//! # Ok::<(), quorate_schemes::Error>(())
+//! ```
+
+mod attestation;
+mod bls;
+pub mod bn254;
+mod committee;
+mod error;
+mod message;
+mod pop;
+pub mod poseidon;
+mod signers;
+mod statement;
+mod suite;
+pub mod tree;
+
+pub use halo2curves_axiom as curves;
+
+pub use attestation::Attestation;
+pub use bls::{PublicKey, SecretKey, Signature};
+pub use bn254::Bn254Poseidon;
+pub use committee::{Committee, MAX_MEMBERS, Member, Registration};
+pub use error::{EncodingError, Error};
+pub use message::{MAX_MESSAGE_BYTES, Message};
+pub use signers::Signers;
+pub use statement::{Statement, Threshold};
+pub use suite::{Domain, Suite};
+pub use tree::Root;
