@@ -1,0 +1,35 @@
+//! halo2 chips, and the circuit that proves that a quorum of a committee signed a message.
+//!
+//! Chips write into a [`Trace`]: rows of gates, not yet tied to a degree. A [`Layout`] cuts the
+//! trace into columns. [`TraceCircuit`] makes a halo2 circuit of the two, and [`Config`] puts them
+//! inside a circuit of your own. Start reading at [`QuorumChip::assert_quorum`].
+
+mod chips;
+mod circuit;
+mod curve;
+mod error;
+mod field;
+mod gates;
+mod integer;
+mod layout;
+mod pairing;
+mod parameters;
+#[cfg(test)]
+mod tests;
+mod trace;
+
+pub use halo2_base::halo2_proofs;
+pub use halo2_proofs::halo2curves::bn256::Fr;
+
+pub use chips::{
+    bls::{BlsChip, Key, MessageCells},
+    merkle::{CommitteeCells, CommitteeWitness, MerkleChip, Seat},
+    quorum::{QuorumChip, QuorumWitness},
+    statement::{StatementCells, public_inputs},
+};
+pub use circuit::{Config, TraceCircuit};
+pub use curve::model::{Bn254, Curve, Twist};
+pub use error::Error;
+pub use layout::{Columns, Layout, MAX_DEGREE, MIN_DEGREE};
+pub use parameters::Parameters;
+pub use trace::{Cell, Strips, Trace};

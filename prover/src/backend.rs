@@ -1,0 +1,109 @@
+//! The calls into halo2: KZG with SHPLONK openings and the Keccak transcript that the EVM uses.
+
+use std::io::ErrorKind;
+
+use halo2_base::halo2_proofs::{
+    halo2curves::bn256::{Bn256, Fr, G1Affine},
+    plonk::{self, Circuit, ConstraintSystem, create_proof_from_advice, keygen_pk2, verify_proof},
+    poly::kzg::{
+        commitment::{KZGCommitmentScheme, ParamsKZG},
+        multiopen::{ProverSHPLONK, VerifierSHPLONK},
+        strategy::SingleStrategy,
+    },
+    transcript::{TranscriptReadBuffer, TranscriptWriterBuffer},
+};
+use quorate_circuits::{Layout, Trace, TraceCircuit};
+use rand::rngs::OsRng;
+use snark_verifier::{
+    loader::native::NativeLoader,
+    system::halo2::transcript::evm::{ChallengeEvm, EvmTranscript},
+};
+
+use crate::{Error, Rejection};
+
+pub(crate) type Params = ParamsKZG<Bn256>;
+pub(crate) type ProvingKey = plonk::ProvingKey<G1Affine>;
+pub(crate) type VerifyingKey = plonk::VerifyingKey<G1Affine>;
+
+type Scheme = KZGCommitmentScheme<Bn256>;
+type Transcript<Stream> = EvmTranscript<G1Affine, NativeLoader, Stream, Vec<u8>>;
+
+pub(crate) fn constraint_system(layout: &Layout) -> ConstraintSystem<Fr> {
+    let mut system = ConstraintSystem::default();
+    TraceCircuit::configure_with_params(&mut system, Some(layout.clone()));
+    system
+}
+
+pub(crate) fn generate_keys(
+    params: &Params,
+    layout: &Layout,
+    trace: &Trace,
+) -> Result<ProvingKey, Error> {
+    keygen_pk2(params, &TraceCircuit::new(layout, trace)?, false).map_err(failed)
+}
+
+/// halo2 makes a proof even of a false witness, so the caller must verify it.
+pub(crate) fn prove(
+    params: &Params,
+    key: &ProvingKey,
+    layout: &Layout,
+    trace: Trace,
+) -> Result<Vec<u8>, Error> {
+    let advice = TraceCircuit::new(layout, &trace)?.advice_columns();
+    let inputs = trace.exposed_values();
+    drop(trace);
+    let mut transcript: Transcript<Vec<u8>> = TranscriptWriterBuffer::init(Vec::new());
+    create_proof_from_advice::<Scheme, ProverSHPLONK<'_, Bn256>, ChallengeEvm<_>, _, _>(
+        params,
+        key,
+        &[&inputs],
+        advice,
+        OsRng,
+        &mut transcript,
+    )
+    .map_err(failed)?;
+    Ok(transcript.finalize())
+}
+
+/// halo2 ignores trailing bytes, so the length is checked here. The transcript refuses every
+/// encoding that is not canonical.
+pub(crate) fn verify(
+    params: &Params,
+    key: &VerifyingKey,
+    inputs: &[Fr],
+    proof: &[u8],
+) -> Result<(), Error> {
+    let expected = proof_length(key.cs());
+    if proof.len() != expected {
+        return Err(Error::ProofLength { expected, found: proof.len() });
+    }
+    let mut transcript: Transcript<&[u8]> = TranscriptReadBuffer::init(proof);
+    verify_proof::<Scheme, VerifierSHPLONK<'_, Bn256>, ChallengeEvm<_>, _, _>(
+        params,
+        key,
+        SingleStrategy::new(params),
+        &[&[inputs]],
+        &mut transcript,
+    )
+    .map_err(|error| match error {
+        plonk::Error::Transcript(error) if error.kind() == ErrorKind::Other => {
+            Rejection::NotCanonical.into()
+        }
+        _ => Rejection::Invalid.into(),
+    })
+}
+
+pub(crate) fn proof_length(system: &ConstraintSystem<Fr>) -> usize {
+    let (copied, lookups) = (system.permutation().get_columns().len(), system.lookups().len());
+    let products = copied.div_ceil(system.degree() - 2);
+    // The last terms are the random polynomial, the pieces of the quotient, and the two openings.
+    let points =
+        system.num_advice_columns() + 3 * lookups + products + 1 + (system.degree() - 1) + 2;
+    let queries = system.advice_queries().len() + system.fixed_queries().len();
+    let scalars = queries + copied + (3 * products - 1) + 5 * lookups + 1;
+    64 * points + 32 * scalars
+}
+
+fn failed(error: plonk::Error) -> Error {
+    Error::Backend(error.to_string())
+}

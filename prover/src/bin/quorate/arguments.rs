@@ -1,0 +1,178 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use quorate::{
+    data_gen::json::parse_hex,
+    schemes::{Message, Registration, Root, Threshold},
+};
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 done or true, 1 well formed but false, 2 bad input or usage.";
+
+/// Proves that enough of a committee signed a message.
+#[derive(Parser)]
+#[command(name = "quorate", version, after_help = EXIT_CODES)]
+pub struct Arguments {
+    /// Print one JSON object to standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Prove and verify a quorum of a throwaway committee
+    Demo,
+    /// Write a committee of throwaway keys, and an attestation
+    Gen(Generate),
+    /// Write a committee and an attestation from another tool's data
+    #[command(subcommand)]
+    Import(Import),
+    /// Check a committee's keys and registration, and print its root
+    Commit {
+        /// A committee.json
+        committee: PathBuf,
+    },
+    /// Make the keys for every committee up to a capacity
+    Setup(Setup),
+    /// Prove an attestation
+    Prove(Prove),
+    /// Verify a proof against a root and a message
+    Verify(Verify),
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Suite {
+    /// Keys in G1 and signatures in G2 of BN254, hashed with Poseidon
+    #[default]
+    Bn254Poseidon,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Pairing {
+    /// The proof covers the pairing
+    #[default]
+    Circuit,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// The signature suite
+    #[arg(long, value_enum, default_value_t)]
+    pub suite: Suite,
+    /// The size of the committee
+    #[arg(long, value_name = "N")]
+    pub members: usize,
+    /// How many of them, picked at random, sign
+    #[arg(long, value_name = "T")]
+    pub signers: usize,
+    /// Any text: it makes the output repeatable, and the secret keys guessable
+    #[arg(long, value_name = "X")]
+    pub seed: Option<String>,
+    /// pop (with proofs of possession) or external (without)
+    #[arg(long, value_name = "R", default_value = "pop")]
+    pub registration: Registration,
+    /// What they sign, in hex [default: 32 random bytes]
+    #[arg(long, value_name = "HEX", value_parser = message)]
+    pub message: Option<Message>,
+    /// The folder for committee.json and attestation.json
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+}
+
+#[derive(Subcommand)]
+pub enum Import {
+    /// A dataset of the published prototype: its keys, each with weight 1, and its message
+    Prototype {
+        /// A merkle_tree_from_g1_N.json
+        file: PathBuf,
+        /// The first T members sign
+        #[arg(long, value_name = "T")]
+        signers: usize,
+        /// The folder for committee.json and attestation.json
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("source").required(true))]
+pub struct Setup {
+    /// The signature suite
+    #[arg(long, value_enum, default_value_t)]
+    pub suite: Suite,
+    /// The most members in a committee
+    #[arg(long, value_name = "N")]
+    pub capacity: usize,
+    /// JSON with any of degree, lookup_bits, limb_bits, num_limbs and columns
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Who checks the pairing
+    #[arg(long, value_enum, default_value_t)]
+    pub pairing: Pairing,
+    /// Powers of tau: a snarkjs .ptau or a raw halo2 file
+    #[arg(long, value_name = "FILE", group = "source")]
+    pub srs: Option<PathBuf>,
+    /// Accept a file that is not from the Hermez ceremony
+    #[arg(long, conflicts_with = "insecure_srs")]
+    pub trust_srs: bool,
+    /// Use a setup whose tau is public, so that anyone can forge proofs. For tests only
+    #[arg(long, group = "source")]
+    pub insecure_srs: bool,
+    /// The folder for proving.key and verifying-key.json
+    #[arg(long, value_name = "DIR")]
+    pub keys: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Prove {
+    /// The folder that setup wrote
+    #[arg(long, value_name = "DIR")]
+    pub keys: PathBuf,
+    /// A committee.json
+    pub committee: PathBuf,
+    /// An attestation.json
+    pub attestation: PathBuf,
+    /// Where to write the proof
+    #[arg(long, value_name = "PROOF")]
+    pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// A folder with verifying-key.json
+    #[arg(long, value_name = "DIR")]
+    pub keys: PathBuf,
+    /// A proof.json
+    pub proof: PathBuf,
+    /// The root of the committee that you trust, in hex
+    #[arg(long, value_name = "HEX", value_parser = root)]
+    pub root: Root,
+    #[command(flatten)]
+    pub message: MessageSource,
+    /// The share of the total weight that must have signed
+    #[arg(long, value_name = "NUM/DEN", default_value_t = Threshold::TWO_THIRDS)]
+    pub threshold: Threshold,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct MessageSource {
+    /// The message that must have been signed, in hex
+    #[arg(long, value_name = "HEX", value_parser = message)]
+    pub message: Option<Message>,
+    /// A file whose bytes are that message
+    #[arg(long, value_name = "FILE")]
+    pub message_file: Option<PathBuf>,
+}
+
+fn root(text: &str) -> Result<Root, String> {
+    Root::from_bytes(&parse_hex(text)?).map_err(|error| error.to_string())
+}
+
+fn message(text: &str) -> Result<Message, String> {
+    Message::new(parse_hex(text)?).map_err(|error| error.to_string())
+}

@@ -1,0 +1,123 @@
+//! Results on standard output; progress, warnings and errors on standard error.
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+    time::Duration,
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use quorate::{Ceremony, Error};
+use serde_json::{Map, Value};
+
+const FALSE: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// What a command found: named values, in the order that they are printed.
+#[derive(Default)]
+pub struct Report {
+    fields: Map<String, Value>,
+    /// Why the answer is no.
+    rejection: Option<Error>,
+}
+
+impl Report {
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.fields.insert(name.to_owned(), value.into());
+        self
+    }
+
+    /// For numbers that JSON would round, and anything else that prints itself.
+    pub fn with_text(self, name: &str, value: impl ToString) -> Self {
+        self.with(name, value.to_string())
+    }
+
+    pub fn with_seconds(self, name: &str, time: Duration) -> Self {
+        self.with(name, time.as_micros() as f64 / 1e6)
+    }
+
+    pub fn rejected(self, error: Error) -> Self {
+        let report = self.with_text("reason", &error);
+        Self { rejection: Some(error), ..report }
+    }
+}
+
+pub struct Console {
+    json: bool,
+    /// Drawn on a terminal only.
+    bar: ProgressBar,
+}
+
+impl Console {
+    pub fn new(json: bool) -> Self {
+        let style = ProgressStyle::with_template("{spinner} [{bar:20}] {msg} ({elapsed})");
+        let style = style.expect("the template is valid").progress_chars("=> ");
+        Self { json, bar: ProgressBar::new(0).with_style(style) }
+    }
+
+    /// Shows that step `number` of `count`, counting from 1, has begun.
+    pub fn step(&self, number: u64, count: u64, what: &'static str) {
+        self.bar.set_length(count);
+        self.bar.set_position(number - 1);
+        self.bar.set_message(what);
+        self.bar.enable_steady_tick(Duration::from_millis(200));
+    }
+
+    /// Says who could forge proofs, unless it is nobody.
+    pub fn warn_about(&self, ceremony: Ceremony) {
+        match ceremony {
+            Ceremony::Hermez => {}
+            Ceremony::Insecure => self.tell(
+                "warning: INSECURE setup: its tau is public, so anyone can forge proofs for these keys. \
+                 Use them for tests only",
+            ),
+            _ => self.tell("warning: unknown ceremony: whoever knows its tau can forge proofs for these keys"),
+        }
+    }
+
+    fn tell(&self, line: &str) {
+        // With standard error closed there is nowhere left to complain.
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+    }
+
+    pub fn finish(self, outcome: Result<Report, Error>) -> ExitCode {
+        self.bar.finish_and_clear();
+        let (report, code) = match outcome {
+            Ok(report) => match &report.rejection {
+                Some(error) => {
+                    self.tell(&format!("rejected: {error}"));
+                    (report, FALSE)
+                }
+                None => (report, 0),
+            },
+            Err(error) => {
+                self.tell(&format!("error: {error}"));
+                let report = if self.json {
+                    Report::default().with_text("error", &error)
+                } else {
+                    Report::default()
+                };
+                (report, if error.is_false_claim() { FALSE } else { BAD_INPUT })
+            }
+        };
+        match self.print(report.fields) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                self.tell(&format!("error: standard output: {error}"));
+                BAD_INPUT.into()
+            }
+            _ => code.into(),
+        }
+    }
+
+    fn print(&self, fields: Map<String, Value>) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        if self.json {
+            return writeln!(out, "{}", Value::Object(fields));
+        }
+        let width = fields.keys().map(String::len).max().unwrap_or(0);
+        fields.iter().try_for_each(|(name, value)| match value {
+            Value::String(text) => writeln!(out, "{name:width$}  {text}"),
+            other => writeln!(out, "{name:width$}  {other}"),
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! Turns "enough of this committee signed this message" into one small proof.
+//!
+//! ```no_run
+//! use quorate::{Plan, ProvingKey, SetupConfig, Srs, Trust, files, schemes::Threshold};
+//!
+//! let committee = files::read_committee("committee.json")?;
+//! let attestation = files::read_attestation("attestation.json", &committee)?;
+//!
+//! let srs = Srs::open("powersOfTau28_hez_final_16.ptau", Trust::KnownCeremonies)?;
+//! let key = ProvingKey::generate(&Plan::new(1024, &SetupConfig::default())?, &srs)?;
+//! let proof = key.prove(&committee, &attestation)?.proof;
+//!
+//! let verifier = key.verifying_key();
+//! verifier.verify(&proof, committee.root(), &attestation.message, Threshold::TWO_THIRDS)?;
+//! # Ok::<(), quorate::Error>(())
+//! ```
+
+mod backend;
+mod error;
+pub mod files;
+mod keys;
+mod machine;
+mod plan;
+mod proof;
+mod srs;
+
+pub use quorate_circuits as circuits;
+pub use quorate_data_gen as data_gen;
+pub use quorate_schemes as schemes;
+
+pub use error::{Error, Rejection};
+pub use keys::{ProvingKey, VerifyingKey};
+pub use machine::check_processor;
+pub use plan::{Plan, SetupConfig};
+pub use proof::{Fingerprint, Proof, Proved};
+pub use srs::{Ceremony, Srs, Trust};
+
+/// A committee of the suite `bn254-poseidon`.
+pub type Committee = schemes::Committee<schemes::Bn254Poseidon>;
+/// An attestation of the suite `bn254-poseidon`.
+pub type Attestation = schemes::Attestation<schemes::Bn254Poseidon>;

@@ -1,0 +1,148 @@
+//! Picks a circuit's degree and columns, and estimates its memory, without building it.
+
+use quorate_circuits::{
+    Bn254, CommitteeWitness, Curve, Layout, MAX_DEGREE, MIN_DEGREE, Parameters, QuorumChip,
+    QuorumWitness, Strips, Trace,
+};
+use quorate_schemes::curves::{bn256::Fq, ff::PrimeField};
+
+use crate::Error;
+
+/// One lane of arithmetic, one of Poseidon and seven of range checks. More columns at a lower
+/// degree prove a little faster, but each adds to every proof and to every verification.
+const DEFAULT_COLUMNS: usize = 24;
+
+/// Capacities up to the larger of these are measured. Rows are extrapolated from both past it.
+const SAMPLES: [usize; 2] = [64, 320];
+
+/// Choices for `setup`. It works out whatever is left `None`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SetupConfig {
+    /// The circuit has 2^degree rows. By default, the least that `columns` allows.
+    pub degree: Option<u32>,
+    /// The width of a range-check lookup. By default, one less than the degree.
+    pub lookup_bits: Option<u32>,
+    /// The width of a foreign-field limb. By default, 56 or what `num_limbs` needs.
+    pub limb_bits: Option<u32>,
+    /// The limbs in an element. By default, what `limb_bits` needs.
+    pub num_limbs: Option<u32>,
+    /// The most advice columns. By default, 24 unless the degree is given.
+    pub columns: Option<usize>,
+}
+
+impl SetupConfig {
+    fn parameters(&self, lookup_bits: u32) -> Result<Parameters, Error> {
+        let covering = |other: u32| Fq::NUM_BITS.div_ceil(other.max(1));
+        let limb_bits = self.limb_bits.or(self.num_limbs.map(covering)).unwrap_or(Bn254::LIMB_BITS);
+        Ok(Parameters::new(lookup_bits, limb_bits, self.num_limbs.unwrap_or(covering(limb_bits)))?)
+    }
+}
+
+/// A circuit that can be set up.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    capacity: usize,
+    layout: Layout,
+    max_columns: usize,
+}
+
+impl Plan {
+    /// Plans for committees of up to `capacity` members.
+    pub fn new(capacity: usize, config: &SetupConfig) -> Result<Self, Error> {
+        CommitteeWitness::check_capacity(capacity)?;
+        let plan = |degree: u32, max_columns: usize| {
+            Layout::<Bn254>::check_degree(degree)?;
+            let parameters = config.parameters(config.lookup_bits.unwrap_or(degree - 1))?;
+            let layout =
+                Layout::estimate(estimate_rows(&parameters, capacity)?, parameters, degree)?;
+            check_columns(&layout, max_columns).map(|()| Self { capacity, layout, max_columns })
+        };
+        if let Some(degree) = config.degree {
+            return plan(degree, config.columns.unwrap_or(usize::MAX));
+        }
+
+        // The widest lookups give the fewest rows, so this one measurement rules out the degrees
+        // that are too small, and leaves one or two to try.
+        let max_columns = config.columns.unwrap_or(DEFAULT_COLUMNS);
+        let least_degree =
+            config.lookup_bits.map_or(MIN_DEGREE, |bits| bits.saturating_add(1).max(MIN_DEGREE));
+        let widest = config.parameters(config.lookup_bits.unwrap_or(MAX_DEGREE - 1))?;
+        let fewest_rows = estimate_rows(&widest, capacity)?;
+        for degree in least_degree..MAX_DEGREE {
+            let best_case =
+                Layout::estimate(fewest_rows, config.parameters(MIN_DEGREE - 1)?, degree);
+            if best_case.is_ok_and(|layout| layout.columns().advice <= max_columns)
+                && let Ok(plan) = plan(degree, max_columns)
+            {
+                return Ok(plan);
+            }
+        }
+        plan(MAX_DEGREE, max_columns)
+    }
+
+    /// The most members in a committee.
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// The degree, which the setup file must reach.
+    pub fn degree(&self) -> u32 {
+        self.layout.degree()
+    }
+
+    /// About the peak memory of proving, in bytes. Setting up takes less.
+    pub fn memory(&self) -> u64 {
+        proving_memory(&self.layout)
+    }
+
+    /// Builds the circuit's shape, and fits the lanes to it exactly.
+    pub(crate) fn build(&self) -> Result<(Layout, Trace), Error> {
+        let trace =
+            QuorumChip::trace(self.layout.parameters(), &QuorumWitness::blank(self.capacity)?);
+        let layout = Layout::fit(&trace, self.degree())?;
+        check_columns(&layout, self.max_columns)?;
+        Ok((layout, trace))
+    }
+}
+
+fn check_columns(layout: &Layout, allowed: usize) -> Result<(), Error> {
+    match layout.columns().advice {
+        needed if needed > allowed => {
+            Err(Error::TooFewColumns { needed, allowed, degree: layout.degree() })
+        }
+        _ => Ok(()),
+    }
+}
+
+fn estimate_rows(parameters: &Parameters, capacity: usize) -> Result<Strips<usize>, Error> {
+    let measure = |capacity| {
+        QuorumWitness::blank(capacity).map(|blank| QuorumChip::trace(parameters, &blank).rows())
+    };
+    let [few, many] = SAMPLES;
+    if capacity <= many {
+        return Ok(measure(capacity)?);
+    }
+    let (low, high) = rayon::join(|| measure(few), || measure(many));
+    let (low, high) = (low?, high?);
+    let extend =
+        |low: usize, high: usize| high + ((high - low) * (capacity - many)).div_ceil(many - few);
+    Ok(Strips {
+        arithmetic: extend(low.arithmetic, high.arithmetic),
+        poseidon: extend(low.poseidon, high.poseidon),
+        range: extend(low.range, high.range),
+    })
+}
+
+/// Counts the polynomials that halo2 holds while it evaluates the quotient.
+pub(crate) fn proving_memory(layout: &Layout) -> u64 {
+    let columns = layout.columns();
+    let polynomials =
+        3 * columns.advice + 3 * columns.fixed + 4 * columns.copied + 6 * columns.lookups + 80;
+    (32 * polynomials as u64) << layout.degree()
+}
+
+/// halo2 keeps its FFT tables even in a verifying key.
+pub(crate) fn verifying_memory(degree: u32) -> u64 {
+    (32 * 16) << degree
+}

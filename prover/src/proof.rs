@@ -1,0 +1,128 @@
+//! Proving and verifying.
+
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
+
+use quorate_circuits::{QuorumChip, QuorumWitness, public_inputs};
+use quorate_schemes::{EncodingError, Message, Root, Statement, Threshold};
+use sha3::{Digest, Keccak256};
+
+use crate::{Attestation, Committee, Error, ProvingKey, Rejection, VerifyingKey, backend};
+
+/// The Keccak-256 that names a verifying key or a setup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint(pub(crate) [u8; 32]);
+
+impl Fingerprint {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self(Keccak256::digest(bytes).into())
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, EncodingError> {
+        bytes
+            .try_into()
+            .map(Self)
+            .map_err(|_| EncodingError::Length { expected: 32, found: bytes.len() })
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "0x{}", hex::encode(self.0))
+    }
+}
+
+/// A statement and its proof. None of it is to be believed until [`VerifyingKey::verify`] accepts it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proof {
+    /// What is claimed.
+    pub statement: Statement,
+    /// The verifying key that it was made for.
+    pub verifying_key: Fingerprint,
+    /// That key's setup.
+    pub setup: Fingerprint,
+    /// halo2's transcript.
+    pub bytes: Vec<u8>,
+}
+
+/// A new proof, and what it took.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Proved {
+    /// The proof, already verified once.
+    pub proof: Proof,
+    /// Witness generation and proving.
+    pub prove_time: Duration,
+    /// That verification.
+    pub verify_time: Duration,
+}
+
+impl ProvingKey {
+    /// Checks the attestation natively, proves it, and verifies the proof.
+    pub fn prove(&self, committee: &Committee, attestation: &Attestation) -> Result<Proved, Error> {
+        let verifier = self.verifying_key();
+        let witness = QuorumWitness::new(committee, attestation, verifier.capacity())?;
+        let statement = attestation.verify(committee)?;
+
+        let started = Instant::now();
+        let trace = QuorumChip::trace(verifier.layout().parameters(), &witness);
+        let bytes = backend::prove(&self.params, &self.key, verifier.layout(), trace)?;
+        let prove_time = started.elapsed();
+
+        let proof = Proof {
+            statement,
+            verifying_key: verifier.fingerprint(),
+            setup: verifier.setup(),
+            bytes,
+        };
+        let started = Instant::now();
+        verifier.check(&proof).map_err(|error| {
+            Error::Backend(format!(
+                "its own proof was refused, so the keys do not fit this build ({error})"
+            ))
+        })?;
+        Ok(Proved { proof, prove_time, verify_time: started.elapsed() })
+    }
+}
+
+impl VerifyingKey {
+    /// Accepts a proof that at least `threshold` of the committee under `root` signed `message`.
+    /// A proof that is well formed but false gives [`Error::Rejected`].
+    pub fn verify(
+        &self,
+        proof: &Proof,
+        root: Root,
+        message: &Message,
+        threshold: Threshold,
+    ) -> Result<(), Error> {
+        self.check(proof)?;
+        let statement = &proof.statement;
+        if statement.root != root {
+            return Err(Rejection::OtherRoot(statement.root).into());
+        }
+        if statement.message != *message {
+            return Err(Rejection::OtherMessage.into());
+        }
+        if !threshold.is_met(statement) {
+            let (signed, total) = (statement.signed_weight.clone(), statement.total_weight.clone());
+            return Err(Rejection::UnderThreshold { signed, total, threshold }.into());
+        }
+        Ok(())
+    }
+
+    /// Whether the proof's own statement holds.
+    fn check(&self, proof: &Proof) -> Result<(), Error> {
+        let names = [
+            ("setup", self.setup(), proof.setup),
+            ("verifying_key", self.fingerprint(), proof.verifying_key),
+        ];
+        if let Some((field, expected, found)) = names.into_iter().find(|name| name.1 != name.2) {
+            return Err(Error::OtherKeys { field, expected, found });
+        }
+        let inputs = public_inputs(&proof.statement, self.capacity())?;
+        backend::verify(&self.params, &self.key, &inputs, &proof.bytes)
+    }
+}
