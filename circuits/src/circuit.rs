@@ -19,11 +19,14 @@ use crate::{
 pub struct Config<C: Curve = Bn254> {
     layout: Layout<C>,
     table: TableColumn,
-    lanes: Strips<Vec<Lane>>,
+    pub(crate) lanes: Strips<Vec<Lane>>,
 }
 
 impl<C: Curve> Config<C> {
     /// Adds columns of its own to `meta`, all in the first phase.
+    ///
+    /// The circuit must have at least the layout's degree. At that very degree it may keep at most
+    /// 32 rows for blinding, which it does unless it queries a column at 30 rotations or more.
     pub fn configure(meta: &mut ConstraintSystem<Fr>, layout: &Layout<C>) -> Self {
         meta.set_minimum_degree(meta.degree().max(CONSTRAINT_DEGREE));
         let table = meta.lookup_table_column();
@@ -101,7 +104,7 @@ pub struct TraceCircuit<'a, C: Curve = Bn254> {
 }
 
 impl<'a, C: Curve> TraceCircuit<'a, C> {
-    /// Refuses a layout that was not fitted to a trace of this shape.
+    /// Refuses a layout whose parameters or lanes are not those that `trace` needs.
     pub fn new(layout: &'a Layout<C>, trace: &'a Trace<C>) -> Result<Self, Error> {
         Ok(Self { layout, trace, cuts: layout.cuts(trace)? })
     }

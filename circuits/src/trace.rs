@@ -86,7 +86,7 @@ impl<T> IndexMut<Strip> for Strips<T> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rows {
     pub(crate) width: usize,
-    /// Row by row. No gate reads a slot that is left empty.
+    /// Row by row. No constraint depends on a slot that is left empty.
     pub(crate) advice: Vec<Option<Cell>>,
     /// `(row, column, value)` in row order. The rest is zero.
     pub(crate) fixed: Vec<(u32, u32, Fr)>,

@@ -56,6 +56,10 @@ impl QuorumWitness {
 pub struct QuorumChip;
 
 impl QuorumChip {
+    /// Goes up with every change to the constraints. Verifying keys record it, so that a key of a
+    /// circuit that was since corrected cannot pass for a current one.
+    pub const REVISION: u32 = 1;
+
     /// Constrains that the members of the committee under `root` that `bitmap` marks hold
     /// `signed_weight` of `total_weight`, and that a signature on `message` verifies under the sum
     /// of their keys.

@@ -52,7 +52,7 @@ impl Curve for Bn254 {
     const TWIST: Twist = Twist::Divisive;
     const MILLER_SCALAR: u128 = 6 * BN_X as u128 + 2;
     const FROBENIUS_SIGNS: &'static [i64] = &[1, -1, 1];
-    /// The widest at which one auxiliary modulus is enough.
+    /// Four of these are the low word of a leaf, and one auxiliary modulus is enough for them.
     const LIMB_BITS: u32 = 56;
 
     type Scalar = crate::Fr;

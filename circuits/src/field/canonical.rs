@@ -13,7 +13,8 @@ use crate::{
     integer::{from_integer, modulus, power_of_two, to_integer},
 };
 
-/// An element whose integer is constrained to be below p.
+/// An element whose integer is constrained to be below p. Only the integer is unique: a limb may
+/// overflow a little into the next, so never hash, expose or compare the limbs one by one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Canonical<C: Curve>(Fp<C>);
 

@@ -19,7 +19,9 @@ pub(crate) struct Linear<C: Curve, const N: usize>(pub(super) [Vec<(i64, Operand
 /// For each part, a sum of small multiples of products of two operands.
 #[derive(Clone, Debug)]
 #[must_use = "a sum constrains nothing until it is reduced or asserted"]
-pub(crate) struct Sum<C: Curve, const N: usize>([Vec<(i64, Operand<C>, Operand<C>)>; N]);
+pub(crate) struct Sum<C: Curve, const N: usize>([Vec<Term<C>>; N]);
+
+type Term<C> = (i64, Operand<C>, Operand<C>);
 
 impl<C: Curve, const N: usize> Linear<C, N> {
     pub(crate) fn times(mut self, factor: i64) -> Self {
@@ -45,8 +47,7 @@ impl<C: Curve, const N: usize> Sum<C, N> {
     }
 
     pub(crate) fn value(&self) -> Value<C, N> {
-        let term =
-            |(k, a, b): &(i64, Operand<C>, Operand<C>)| from_i64::<C::Fq>(*k) * a.value * b.value;
+        let term = |(k, a, b): &Term<C>| from_i64::<C::Fq>(*k) * a.value * b.value;
         Value(self.0.each_ref().map(|terms| terms.iter().map(term).sum()))
     }
 
@@ -169,6 +170,6 @@ impl<C: Curve, const N: usize, R: Into<Self>> Sub<R> for Sum<C, N> {
     fn sub(self, right: R) -> Self {
         let mut right = right.into();
         right.0.iter_mut().flatten().for_each(|term| term.0 = -term.0);
-        self + right
+        self.add(right)
     }
 }

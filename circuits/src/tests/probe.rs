@@ -21,7 +21,7 @@ struct Lie {
 pub struct Probe {
     /// The open scopes, each after a slash.
     path: String,
-    pub scope_of_block: Strips<Vec<Arc<str>>>,
+    scope_of_block: Strips<Vec<Arc<str>>>,
     lies: Vec<Lie>,
 }
 
@@ -37,6 +37,19 @@ impl Probe {
             rewrite(count, hint.downcast_mut().expect(path))
         };
         self.lies.push(Lie { path, seen: 0, rewrite: Arc::new(Mutex::new(rewrite)) });
+    }
+
+    /// Replaces hint number `index` of those at `path`.
+    pub fn lie_once<T: Any + Clone + Send>(&mut self, path: &'static str, index: usize, lie: T) {
+        self.lie(path, move |count, hint: &mut T| {
+            if count == index {
+                *hint = lie.clone();
+            }
+        });
+    }
+
+    pub fn scope(&self, strip: Strip, block: usize) -> &str {
+        &self.scope_of_block[strip][block]
     }
 
     pub fn assert_all_told(&self) {
