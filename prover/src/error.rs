@@ -78,7 +78,9 @@ pub enum Rejection {
     OtherRoot(Root),
     #[error("the proof is about another message")]
     OtherMessage,
-    #[error("the proof holds a point off the curve or a number that is not canonical")]
+    #[error(
+        "the proof holds a point off the curve or at infinity, or a number that is not canonical"
+    )]
     NotCanonical,
     #[error("the proof does not verify for this root, message, bitmap and weights")]
     Invalid,

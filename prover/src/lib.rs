@@ -23,6 +23,9 @@ mod machine;
 mod plan;
 mod proof;
 mod srs;
+#[cfg(test)]
+#[path = "../../schemes/tests/support/vectors.rs"]
+mod vectors;
 
 pub use quorate_circuits as circuits;
 pub use quorate_data_gen as data_gen;

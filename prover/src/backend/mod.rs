@@ -25,6 +25,10 @@ pub(crate) type Params = ParamsKZG<Bn256>;
 pub(crate) type ProvingKey = plonk::ProvingKey<G1Affine>;
 pub(crate) type VerifyingKey = plonk::VerifyingKey<G1Affine>;
 
+const POINT_BYTES: usize = 64;
+const SCALAR_BYTES: usize = 32;
+const OPENINGS: usize = 2;
+
 type Scheme = KZGCommitmentScheme<Bn256>;
 type Transcript<Stream> = EvmTranscript<G1Affine, NativeLoader, Stream, Vec<u8>>;
 
@@ -65,8 +69,8 @@ pub(crate) fn prove(
     Ok(transcript.finalize())
 }
 
-/// halo2 ignores trailing bytes, so the length is checked here. The transcript refuses every
-/// encoding that is not canonical.
+/// halo2 ignores trailing bytes and takes (0, 0) for a point, which the EVM verifier does not, so
+/// both are checked here. The transcript refuses every other encoding that is not canonical.
 pub(crate) fn verify(
     params: &Params,
     key: &VerifyingKey,
@@ -76,6 +80,11 @@ pub(crate) fn verify(
     let expected = proof_length(key.cs());
     if proof.len() != expected {
         return Err(Error::ProofLength { expected, found: proof.len() });
+    }
+    let (commitments, rest) = proof.split_at(POINT_BYTES * proof_shape(key.cs()).0);
+    let openings = &rest[rest.len() - POINT_BYTES * OPENINGS..];
+    if [commitments, openings].concat().chunks(POINT_BYTES).any(|point| point == [0; POINT_BYTES]) {
+        return Err(Rejection::NotCanonical.into());
     }
     let mut transcript: Transcript<&[u8]> = TranscriptReadBuffer::init(proof);
     verify_proof::<Scheme, VerifierSHPLONK<'_, Bn256>, ChallengeEvm<_>, _, _>(
@@ -94,16 +103,25 @@ pub(crate) fn verify(
 }
 
 pub(crate) fn proof_length(system: &ConstraintSystem<Fr>) -> usize {
+    let (commitments, evaluations) = proof_shape(system);
+    POINT_BYTES * (commitments + OPENINGS) + SCALAR_BYTES * evaluations
+}
+
+/// A proof is this many commitments, then this many evaluations, then the openings.
+fn proof_shape(system: &ConstraintSystem<Fr>) -> (usize, usize) {
     let (copied, lookups) = (system.permutation().get_columns().len(), system.lookups().len());
     let products = copied.div_ceil(system.degree() - 2);
-    // The last terms are the random polynomial, the pieces of the quotient, and the two openings.
-    let points =
-        system.num_advice_columns() + 3 * lookups + products + 1 + (system.degree() - 1) + 2;
+    let (random, quotient) = (1, system.degree() - 1);
     let queries = system.advice_queries().len() + system.fixed_queries().len();
-    let scalars = queries + copied + (3 * products - 1) + 5 * lookups + 1;
-    64 * points + 32 * scalars
+    (
+        system.num_advice_columns() + 3 * lookups + products + random + quotient,
+        queries + copied + (3 * products - 1) + 5 * lookups + random,
+    )
 }
 
 fn failed(error: plonk::Error) -> Error {
     Error::Backend(error.to_string())
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use halo2_base::halo2_proofs::{plonk::permutation, poly::EvaluationDomain};
-use quorate_circuits::{CommitteeWitness, Layout, Parameters, Strips};
+use quorate_circuits::{CommitteeWitness, Layout, Parameters, QuorumChip, Strips};
 use quorate_data_gen::json::{self, Object};
 use quorate_schemes::{
     Bn254Poseidon, Suite,
@@ -135,6 +135,11 @@ fn digest(key: &backend::VerifyingKey) -> Fingerprint {
 
 impl Stored {
     fn parse(file: &Object<'_>) -> Result<Self, Error> {
+        let revision = file.field("circuit_revision")?;
+        if revision.integer::<u32>()? != QuorumChip::REVISION {
+            let problem = format!("this build has revision {}", QuorumChip::REVISION);
+            return Err(revision.error(problem).into());
+        }
         let capacity = file.field("capacity")?.integer()?;
         CommitteeWitness::check_capacity(capacity)?;
         let number = |name| file.field(name)?.integer::<u32>();
@@ -164,12 +169,13 @@ impl Stored {
         })
     }
 
-    fn fields(&self) -> [(&'static str, Value); 10] {
+    fn fields(&self) -> [(&'static str, Value); 11] {
         let (parameters, lanes) = (self.layout.parameters(), self.layout.lanes());
         let points = |points: &[G1Affine]| {
             points.iter().map(|point| hex(&Bn254Poseidon::encode_key(point))).collect()
         };
         [
+            ("circuit_revision", QuorumChip::REVISION.into()),
             ("capacity", self.capacity.into()),
             ("degree", self.layout.degree().into()),
             ("lookup_bits", parameters.lookup_bits().into()),

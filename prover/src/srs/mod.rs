@@ -5,6 +5,8 @@ mod format;
 mod insecure;
 pub(crate) mod points;
 mod powers;
+#[cfg(test)]
+mod tests;
 
 use std::{
     fs::File,

@@ -16,6 +16,7 @@ pub fn vector(name: &str) -> Option<PathBuf> {
     }
     assert!(env::var_os("QUORATE_REQUIRE_VECTORS").is_none(), "{} is missing", path.display());
     // Written past the harness's capture, which would hide it for a test that passes.
-    writeln!(stderr(), "skipped: the outside test data {name} is absent").unwrap();
+    let notice = format!("skipped: the outside test data {name} is absent\n");
+    stderr().write_all(notice.as_bytes()).unwrap();
     None
 }

@@ -149,6 +149,7 @@ fn verify(arguments: Verify, console: &Console) -> Result<Report, Error> {
         .with_text("total_weight", &proof.statement.total_weight)
         .with_text("threshold", arguments.threshold)
         .with_text("ceremony", verifier.ceremony())
+        .with_text("verifying_key", verifier.fingerprint())
         .with_seconds("verify_seconds", started.elapsed());
     match verdict {
         Ok(()) => Ok(report),

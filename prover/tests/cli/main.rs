@@ -1,0 +1,8 @@
+//! The `quorate` binary, run as users run it.
+
+mod datasets;
+mod harness;
+mod keys;
+mod proofs;
+#[path = "../../../schemes/tests/support/vectors.rs"]
+mod vectors;
