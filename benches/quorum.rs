@@ -8,7 +8,6 @@ mod yardstick;
 use std::{
     env,
     error::Error,
-    fs,
     path::Path,
     process::{Command, ExitCode, Stdio},
 };
@@ -142,13 +141,6 @@ fn prove(folder: &Path) -> Outcome<Value> {
         "prove_seconds": proved.prove_time.as_secs_f64(),
         "proof_bytes": proved.proof.bytes.len(),
         "verify_seconds": proved.verify_time.as_secs_f64(),
-        "peak_memory_bytes": peak_memory(),
+        "peak_memory_bytes": quorate::peak_memory(),
     }))
-}
-
-/// The most that this process has had resident, where Linux tells.
-fn peak_memory() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }

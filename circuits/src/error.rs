@@ -25,6 +25,8 @@ pub enum Error {
     OverCapacity { members: usize, capacity: usize },
     #[error("signers: a bitmap of {bytes} bytes fits no committee of 1 to {capacity} members")]
     BitmapLength { bytes: usize, capacity: usize },
+    #[error("the circuit is for exactly {expected} signers, not {found}")]
+    SignerCount { expected: usize, found: usize },
     #[error("{0}: more than the weight of any committee")]
     WeightTooLarge(&'static str),
 }

@@ -14,6 +14,7 @@ mod integer;
 mod layout;
 mod pairing;
 mod parameters;
+pub mod stock;
 #[cfg(test)]
 mod tests;
 mod trace;

@@ -10,9 +10,10 @@ use num_integer::Integer;
 use num_traits::Signed;
 
 use crate::{
-    Bn254, Curve, Error, Fr, MAX_DEGREE,
-    gates::range::largest_bounded,
+    Bn254, Curve, Error, Fr, MAX_DEGREE, Strips,
+    gates::{self, range::largest_bounded},
     integer::{from_integer, from_signed, inverse_or_zero, modulus},
+    trace::Strip,
 };
 
 /// The most limbs in an element.
@@ -91,6 +92,11 @@ impl<C: Curve> Parameters<C> {
     /// The limbs in an element.
     pub fn num_limbs(&self) -> usize {
         self.derived.widths.len()
+    }
+
+    /// The advice cells in so many rows of each strip.
+    pub fn advice_cells(&self, rows: Strips<usize>) -> usize {
+        Strip::ALL.iter().map(|&strip| rows[strip] * gates::shape(strip, self).advice).sum()
     }
 }
 

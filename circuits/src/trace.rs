@@ -181,11 +181,6 @@ impl<C: Curve> Trace<C> {
         Strips::from_fn(|strip| self.strips[strip].len())
     }
 
-    /// The advice cells in those rows.
-    pub fn advice_cells(&self) -> usize {
-        Strip::ALL.iter().map(|&strip| self.strips[strip].advice.len()).sum()
-    }
-
     /// Appends a row, filled from the left.
     pub(crate) fn push_row(
         &mut self,

@@ -74,5 +74,5 @@ pub(crate) fn assemble<S: Suite>(
     let committee = Committee::new(registration, holders.par_iter().map(member).collect())?;
     let shares: Vec<_> = signers.par_iter().map(|&i| (i, holders[i].0.sign(&message))).collect();
     let attestation = Attestation::aggregate(&committee, message, &shares)?;
-    Ok(Dataset { committee, attestation })
+    Ok(Dataset { committee, attestation, shares })
 }

@@ -4,7 +4,7 @@ mod generate;
 pub mod json;
 pub mod prototype;
 
-use quorate_schemes::{Attestation, Committee, Suite};
+use quorate_schemes::{Attestation, Committee, Signature, Suite};
 
 pub use generate::{Recipe, generate};
 
@@ -16,6 +16,8 @@ pub struct Dataset<S: Suite> {
     pub committee: Committee<S>,
     /// What some of them signed.
     pub attestation: Attestation<S>,
+    /// Each signer's index and own signature.
+    pub shares: Vec<(usize, Signature<S>)>,
 }
 
 /// Why there is no dataset.

@@ -65,6 +65,12 @@ pub enum Error {
          cargo build --release --no-default-features"
     )]
     Processor(String),
+    #[error(
+        "this is the CPU build, which cannot use a GPU. scripts/gpu-build makes the one that can"
+    )]
+    NoGpu,
+    #[error("{0}")]
+    Sweep(String),
     #[error("the prover failed: {0}")]
     Backend(String),
 }

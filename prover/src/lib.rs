@@ -23,6 +23,8 @@ mod machine;
 mod plan;
 mod proof;
 mod srs;
+#[doc(hidden)]
+pub mod sweep;
 #[cfg(test)]
 #[path = "../../schemes/tests/support/vectors.rs"]
 mod vectors;
@@ -33,7 +35,7 @@ pub use quorate_schemes as schemes;
 
 pub use error::{Error, Rejection};
 pub use keys::{ProvingKey, VerifyingKey};
-pub use machine::check_processor;
+pub use machine::{Device, check_processor, peak_memory};
 pub use plan::{Plan, SetupConfig};
 pub use proof::{Fingerprint, Proof, Proved};
 pub use srs::{Ceremony, Srs, Trust};

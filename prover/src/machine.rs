@@ -1,8 +1,56 @@
 //! What this machine can do.
 
+use std::{fmt, fs, str::FromStr};
+
 use sysinfo::System;
 
 use crate::Error;
+
+/// What proves. Keys are made, and proofs verified, on the CPU in either case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Device {
+    /// All cores.
+    #[cfg_attr(not(feature = "cuda"), default)]
+    Cpu,
+    /// An NVIDIA GPU. It needs the `cuda` feature, and is then the default.
+    #[cfg_attr(feature = "cuda", default)]
+    Gpu,
+}
+
+impl Device {
+    /// Refuses a device that this build cannot use.
+    pub fn check(self) -> Result<(), Error> {
+        if self == Self::Gpu && !cfg!(feature = "cuda") { Err(Error::NoGpu) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Cpu => "cpu",
+            Self::Gpu => "gpu",
+        })
+    }
+}
+
+impl FromStr for Device {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = [Self::Cpu, Self::Gpu]
+            .into_iter()
+            .find(|known| known.to_string().eq_ignore_ascii_case(name));
+        known.ok_or_else(|| format!("a device is cpu or gpu, not {name:?}"))
+    }
+}
+
+/// The most memory that this process has had resident, in bytes, where Linux tells.
+pub fn peak_memory() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}
 
 /// Refuses a processor that lacks the instructions of the `asm` feature. Call it before any field
 /// arithmetic, which would otherwise die of an illegal instruction.

@@ -1,8 +1,8 @@
 //! Picks a circuit's degree and columns, and estimates its memory, without building it.
 
 use quorate_circuits::{
-    Bn254, CommitteeWitness, Curve, Layout, MAX_DEGREE, MIN_DEGREE, Parameters, QuorumChip,
-    QuorumWitness, Strips, Trace,
+    Bn254, Columns, CommitteeWitness, Curve, Layout, MAX_DEGREE, MIN_DEGREE, Parameters,
+    QuorumChip, QuorumWitness, Strips, Trace,
 };
 use quorate_schemes::curves::{bn256::Fq, ff::PrimeField};
 
@@ -13,7 +13,7 @@ use crate::Error;
 const DEFAULT_COLUMNS: usize = 24;
 
 /// Capacities up to the larger of these are measured. Rows are extrapolated from both past it.
-const SAMPLES: [usize; 2] = [64, 320];
+const SAMPLES: [usize; 2] = [256, 512];
 
 /// Choices for `setup`. It works out whatever is left `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,7 +43,9 @@ impl SetupConfig {
 #[derive(Clone, Debug)]
 pub struct Plan {
     capacity: usize,
-    layout: Layout,
+    pub(crate) layout: Layout,
+    /// Advice cells in use: exact for a small capacity, and within 0.1% for a large one.
+    pub(crate) cells: usize,
     max_columns: usize,
 }
 
@@ -54,9 +56,15 @@ impl Plan {
         let plan = |degree: u32, max_columns: usize| {
             Layout::<Bn254>::check_degree(degree)?;
             let parameters = config.parameters(config.lookup_bits.unwrap_or(degree - 1))?;
-            let layout =
-                Layout::estimate(estimate_rows(&parameters, capacity)?, parameters, degree)?;
-            check_columns(&layout, max_columns).map(|()| Self { capacity, layout, max_columns })
+            let rows = estimate_rows(&parameters, capacity)?;
+            let (cells, layout) =
+                (parameters.advice_cells(rows), Layout::estimate(rows, parameters, degree)?);
+            check_columns(&layout, max_columns).map(|()| Self {
+                capacity,
+                layout,
+                cells,
+                max_columns,
+            })
         };
         if let Some(degree) = config.degree {
             return plan(degree, config.columns.unwrap_or(usize::MAX));
@@ -134,12 +142,15 @@ fn estimate_rows(parameters: &Parameters, capacity: usize) -> Result<Strips<usiz
     })
 }
 
-/// Counts the polynomials that halo2 holds while it evaluates the quotient.
 pub(crate) fn proving_memory(layout: &Layout) -> u64 {
-    let columns = layout.columns();
+    memory_of(layout.columns(), layout.degree())
+}
+
+/// Counts the polynomials that halo2 holds while it evaluates the quotient.
+pub(crate) fn memory_of(columns: Columns, degree: u32) -> u64 {
     let polynomials =
         3 * columns.advice + 3 * columns.fixed + 4 * columns.copied + 6 * columns.lookups + 80;
-    (32 * polynomials as u64) << layout.degree()
+    (32 * polynomials as u64) << degree
 }
 
 /// halo2 keeps its FFT tables even in a verifying key.

@@ -9,7 +9,7 @@ use quorate_circuits::{QuorumChip, QuorumWitness, public_inputs};
 use quorate_schemes::{EncodingError, Message, Root, Statement, Threshold};
 use sha3::{Digest, Keccak256};
 
-use crate::{Attestation, Committee, Error, ProvingKey, Rejection, VerifyingKey, backend};
+use crate::{Attestation, Committee, Device, Error, ProvingKey, Rejection, VerifyingKey, backend};
 
 /// The Keccak-256 that names a verifying key or a setup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,13 +63,24 @@ pub struct Proved {
 impl ProvingKey {
     /// Checks the attestation natively, proves it, and verifies the proof.
     pub fn prove(&self, committee: &Committee, attestation: &Attestation) -> Result<Proved, Error> {
+        self.prove_on(Device::default(), committee, attestation)
+    }
+
+    /// The same on a given device. The proof does not tell which.
+    pub fn prove_on(
+        &self,
+        device: Device,
+        committee: &Committee,
+        attestation: &Attestation,
+    ) -> Result<Proved, Error> {
         let verifier = self.verifying_key();
         let witness = QuorumWitness::new(committee, attestation, verifier.capacity())?;
         let statement = attestation.verify(committee)?;
 
         let started = Instant::now();
         let trace = QuorumChip::trace(verifier.layout().parameters(), &witness);
-        let bytes = backend::prove(&self.params, &self.key, verifier.layout(), trace)?;
+        let bytes =
+            backend::prove_trace(device, &self.params, &self.key, verifier.layout(), trace)?;
         let prove_time = started.elapsed();
 
         let proof = Proof {

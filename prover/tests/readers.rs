@@ -65,7 +65,7 @@ fn reread(kind: usize, bytes: &[u8]) -> Result<Value, Error> {
         1 => files::read_attestation(path, &DATA.committee)
             .map(|read| written(|path| files::write_attestation(path, &read))),
         2 => files::read_proof(path).map(|read| written(|path| files::write_proof(path, &read))),
-        3 => files::read_setup_config(path)
+        3 => files::read_setup_config(path, 8)
             .map(|read| json!({ "degree": read.degree, "columns": read.columns })),
         _ => files::read_prototype(path, 1).map(|read| read.committee.root().to_string().into()),
     }
@@ -187,7 +187,8 @@ fn a_file_over_the_limit_is_refused_unread() {
 #[test]
 fn a_config_is_followed_and_the_rest_is_worked_out() {
     let plan = |capacity, config: Value| {
-        let config = files::read_setup_config(Scratch::new().holding(config.to_string())).unwrap();
+        let config =
+            files::read_setup_config(Scratch::new().holding(config.to_string()), capacity).unwrap();
         Plan::new(capacity, &config).map(|plan| plan.degree()).map_err(|error| error.to_string())
     };
     let default = |capacity| Plan::new(capacity, &SetupConfig::default()).unwrap().degree();

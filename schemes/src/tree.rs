@@ -71,6 +71,17 @@ pub fn empty_subtree(level: usize) -> Fr {
     EMPTY[level]
 }
 
+/// The children of node `parent`, given the `nodes` of their `level` that have members below them.
+pub fn children(nodes: &[Fr], level: usize, parent: usize) -> [Fr; ARITY] {
+    array::from_fn(|i| nodes.get(ARITY * parent + i).copied().unwrap_or(empty_subtree(level)))
+}
+
+/// The nodes one level above those `nodes`.
+pub fn parents(nodes: &[Fr], level: usize) -> Vec<Fr> {
+    let parent = |parent| poseidon::hash(children(nodes, level, parent));
+    (0..nodes.len().div_ceil(ARITY)).into_par_iter().map(parent).collect()
+}
+
 /// The first input of the root's hash, less the number of members that is added to it:
 /// the suite's tag times 2^24.
 pub fn root_tag<S: Suite>() -> Fr {
@@ -81,10 +92,7 @@ pub fn root_tag<S: Suite>() -> Fr {
 pub(crate) fn root<S: Suite>(mut nodes: Vec<Fr>, total_weight: Fr, key_sum: &S::KeyPoint) -> Root {
     let header = root_tag::<S>() + Fr::from_u128(nodes.len() as u128);
     for level in 0..DEPTH {
-        let empty = empty_subtree(level);
-        let parent =
-            |nodes: &[Fr]| poseidon::hash(array::from_fn(|i| *nodes.get(i).unwrap_or(&empty)));
-        nodes = nodes.par_chunks(ARITY).map(parent).collect();
+        nodes = parents(&nodes, level);
     }
     Root(poseidon::hash([header, nodes[0], total_weight, leaf::<S>(key_sum, 0)]))
 }

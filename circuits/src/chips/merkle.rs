@@ -18,8 +18,8 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct CommitteeWitness {
     pub(crate) seats: Vec<(G1Affine, u128)>,
-    members: usize,
-    key_sum: G1Affine,
+    pub(crate) members: usize,
+    pub(crate) key_sum: G1Affine,
 }
 
 impl CommitteeWitness {

@@ -6,7 +6,7 @@ use quorate_schemes::{MAX_MEMBERS, Statement, bn254::MessageWords};
 use crate::{Cell, Error, Fr, MessageCells, Trace, integer::from_integer};
 
 /// Bytes of the bitmap in one public input.
-pub(super) const WORD_BYTES: usize = 31;
+pub(crate) const WORD_BYTES: usize = 31;
 
 /// The statement in the circuit. It is the prover's choice until these cells are constrained.
 #[derive(Clone, Debug)]

@@ -9,6 +9,7 @@ mod mutation;
 mod outside_answers;
 mod parameters;
 pub mod probe;
+mod stock;
 #[path = "../../../schemes/tests/support/svdw.rs"]
 mod svdw;
 #[path = "../../../schemes/tests/support/vectors.rs"]

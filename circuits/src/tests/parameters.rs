@@ -14,7 +14,7 @@ use crate::{
 fn row_and_cell_counts_are_pinned() {
     let count = |capacity| {
         let t = QuorumChip::trace(large().parameters(), &QuorumWitness::blank(capacity).unwrap());
-        (t.rows(), t.advice_cells(), layout(&t).lanes())
+        (t.rows(), t.parameters().advice_cells(t.rows()), layout(&t).lanes())
     };
     let strips = |arithmetic, poseidon, range| Strips { arithmetic, poseidon, range };
     assert_eq!(count(1), (strips(34_480, 720, 185_486), 602_846, strips(1, 1, 3)));

@@ -31,14 +31,34 @@ impl Document {
 
     /// The object that the file holds.
     pub fn object(&self) -> Result<Object<'_>, Error> {
-        let text = self.0.trim_start_matches('\u{feff}');
-        if text.trim().is_empty() {
-            return Err(Error("the file is empty".into()));
-        }
-        let raw =
-            serde_json::from_str(text).map_err(|error| Error(format!("not JSON: {error}")))?;
+        let raw = serde_json::from_str(self.text()?).map_err(not_json)?;
         Field { place: String::new(), raw }.object()
     }
+
+    /// The objects that the file holds: one, or several one after another, or a list of them.
+    /// Faults in several are placed as "`noun` 3", counting from 0.
+    pub fn objects(&self, noun: &str) -> Result<Vec<Object<'_>>, Error> {
+        let stream = serde_json::Deserializer::from_str(self.text()?).into_iter();
+        let values =
+            stream.map(|raw| Ok(Field { place: String::new(), raw: raw.map_err(not_json)? }));
+        let values: Vec<_> = values.collect::<Result<_, _>>()?;
+        let mut items: Vec<_> = values.into_iter().flat_map(Field::one_or_many).collect();
+        if items.len() > 1 {
+            (0..)
+                .zip(&mut items)
+                .for_each(|(index, item): (usize, _)| item.place = format!("{noun} {index}: "));
+        }
+        items.iter().map(Field::object).collect()
+    }
+
+    fn text(&self) -> Result<&str, Error> {
+        let text = self.0.trim_start_matches('\u{feff}');
+        if text.trim().is_empty() { Err(Error("the file is empty".into())) } else { Ok(text) }
+    }
+}
+
+fn not_json(error: serde_json::Error) -> Error {
+    Error(format!("not JSON: {error}"))
 }
 
 /// The fields of an object, by their names trimmed and in lower case.
@@ -70,6 +90,7 @@ impl<'a> Object<'a> {
 }
 
 /// A value that is not yet interpreted.
+#[derive(Clone)]
 pub struct Field<'a> {
     /// The way here, each step followed by a colon.
     place: String,
@@ -107,6 +128,16 @@ impl<'a> Field<'a> {
         Ok(items.into_iter().enumerate().map(item).collect())
     }
 
+    /// The items of a list, or else the value itself.
+    pub fn one_or_many(self) -> Vec<Self> {
+        match serde_json::from_str::<Vec<&RawValue>>(self.raw.get()) {
+            Ok(items) => {
+                items.into_iter().map(|raw| Self { place: self.place.clone(), raw }).collect()
+            }
+            Err(_) => vec![self],
+        }
+    }
+
     /// A string, trimmed.
     pub fn text(&self) -> Result<String, Error> {
         Ok(self.string("a string")?.trim().to_owned())
@@ -140,6 +171,11 @@ impl<'a> Field<'a> {
         }
         let parsed = (digits.len() <= MAX_DIGITS).then(|| digits.parse().ok()).flatten();
         parsed.ok_or_else(|| self.error(format!("{shown} is too large")))
+    }
+
+    /// A measurement, which may have a fraction.
+    pub fn real(&self) -> Result<f64, Error> {
+        self.raw.get().trim_matches('"').trim().parse().map_err(|_| self.error("expected a number"))
     }
 
     fn string(&self, expected: &str) -> Result<Zeroizing<String>, Error> {

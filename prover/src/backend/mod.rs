@@ -1,10 +1,16 @@
 //! The calls into halo2: KZG with SHPLONK openings and the Keccak transcript that the EVM uses.
 
+#[cfg(feature = "cuda")]
+mod gpu;
+
 use std::io::ErrorKind;
 
 use halo2_base::halo2_proofs::{
     halo2curves::bn256::{Bn256, Fr, G1Affine},
-    plonk::{self, Circuit, ConstraintSystem, create_proof_from_advice, keygen_pk2, verify_proof},
+    plonk::{
+        self, Circuit, ConstraintSystem, create_proof, create_proof_from_advice, keygen_pk2,
+        verify_proof,
+    },
     poly::kzg::{
         commitment::{KZGCommitmentScheme, ParamsKZG},
         multiopen::{ProverSHPLONK, VerifierSHPLONK},
@@ -19,7 +25,7 @@ use snark_verifier::{
     system::halo2::transcript::evm::{ChallengeEvm, EvmTranscript},
 };
 
-use crate::{Error, Rejection};
+use crate::{Device, Error, Rejection};
 
 pub(crate) type Params = ParamsKZG<Bn256>;
 pub(crate) type ProvingKey = plonk::ProvingKey<G1Affine>;
@@ -30,6 +36,7 @@ const SCALAR_BYTES: usize = 32;
 const OPENINGS: usize = 2;
 
 type Scheme = KZGCommitmentScheme<Bn256>;
+type Prover<'a> = ProverSHPLONK<'a, Bn256>;
 type Transcript<Stream> = EvmTranscript<G1Affine, NativeLoader, Stream, Vec<u8>>;
 
 pub(crate) fn constraint_system(layout: &Layout) -> ConstraintSystem<Fr> {
@@ -38,26 +45,56 @@ pub(crate) fn constraint_system(layout: &Layout) -> ConstraintSystem<Fr> {
     system
 }
 
+/// Always on the CPU, so that every build makes the same keys.
 pub(crate) fn generate_keys(
     params: &Params,
-    layout: &Layout,
-    trace: &Trace,
+    circuit: &impl Circuit<Fr>,
 ) -> Result<ProvingKey, Error> {
-    keygen_pk2(params, &TraceCircuit::new(layout, trace)?, false).map_err(failed)
+    keygen_pk2(params, circuit, false).map_err(failed)
 }
 
 /// halo2 makes a proof even of a false witness, so the caller must verify it.
 pub(crate) fn prove(
+    device: Device,
+    params: &Params,
+    key: &ProvingKey,
+    circuit: impl Circuit<Fr>,
+    inputs: &[Fr],
+) -> Result<Vec<u8>, Error> {
+    device.check()?;
+    #[cfg(feature = "cuda")]
+    if device == Device::Gpu {
+        return gpu::prove(params, key, circuit, inputs);
+    }
+    let mut transcript = new_transcript();
+    create_proof::<Scheme, Prover<'_>, _, _, _, _>(
+        params,
+        key,
+        &[circuit],
+        &[&[inputs]],
+        OsRng,
+        &mut transcript,
+    )
+    .map_err(failed)?;
+    Ok(transcript.finalize())
+}
+
+/// The same for a trace, whose columns the CPU prover can take without synthesis.
+pub(crate) fn prove_trace(
+    device: Device,
     params: &Params,
     key: &ProvingKey,
     layout: &Layout,
     trace: Trace,
 ) -> Result<Vec<u8>, Error> {
-    let advice = TraceCircuit::new(layout, &trace)?.advice_columns();
-    let inputs = trace.exposed_values();
+    let (circuit, inputs) = (TraceCircuit::new(layout, &trace)?, trace.exposed_values());
+    if device != Device::Cpu {
+        return prove(device, params, key, circuit, &inputs);
+    }
+    let advice = circuit.advice_columns();
     drop(trace);
-    let mut transcript: Transcript<Vec<u8>> = TranscriptWriterBuffer::init(Vec::new());
-    create_proof_from_advice::<Scheme, ProverSHPLONK<'_, Bn256>, ChallengeEvm<_>, _, _>(
+    let mut transcript = new_transcript();
+    create_proof_from_advice::<Scheme, Prover<'_>, _, _, _>(
         params,
         key,
         &[&inputs],
@@ -67,6 +104,10 @@ pub(crate) fn prove(
     )
     .map_err(failed)?;
     Ok(transcript.finalize())
+}
+
+fn new_transcript() -> Transcript<Vec<u8>> {
+    TranscriptWriterBuffer::init(Vec::new())
 }
 
 /// halo2 ignores trailing bytes and takes (0, 0) for a point, which the EVM verifier does not, so

@@ -22,8 +22,8 @@ fn prove_with(
     let powers = srs.load(degree).unwrap();
     let small = Powers::for_verifier(powers.tau).into_params(degree);
     let (params, layout) = (powers.into_params(degree), Layout::fit(&trace, degree).unwrap());
-    let key = generate_keys(&params, &layout, &trace).unwrap();
-    let proof = prove(&params, &key, &layout, trace).unwrap();
+    let key = generate_keys(&params, &TraceCircuit::new(&layout, &trace).unwrap()).unwrap();
+    let proof = prove_trace(Device::Cpu, &params, &key, &layout, trace).unwrap();
     (proof, move |inputs: &[Fr], proof: &[u8]| verify(&small, key.get_vk(), inputs, proof))
 }
 
@@ -101,10 +101,10 @@ fn a_false_witness_gives_a_proof_that_does_not_verify() {
     let (params, layout) =
         (Srs::insecure().load(14).unwrap().into_params(14), Layout::fit(&honest, 14).unwrap());
     assert!(layout.lanes().arithmetic > 1 && layout.lanes().poseidon > 1);
-    let key = generate_keys(&params, &layout, &honest).unwrap();
+    let key = generate_keys(&params, &TraceCircuit::new(&layout, &honest).unwrap()).unwrap();
     let accepted = |trace: Trace| {
         let inputs = trace.exposed_values();
-        prove(&params, &key, &layout, trace)
+        prove_trace(Device::Cpu, &params, &key, &layout, trace)
             .and_then(|proof| verify(&params, key.get_vk(), &inputs, &proof))
             .is_ok()
     };

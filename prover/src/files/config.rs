@@ -4,28 +4,66 @@ use std::{path::Path, str::FromStr};
 
 use quorate_data_gen::json::{self, Object};
 
-use crate::{Error, SetupConfig, error::in_file};
+use crate::{
+    Error, SetupConfig,
+    error::in_file,
+    sweep::{Circuit, Row},
+};
 
-const FIELDS: [&str; 6] = ["degree", "lookup_bits", "limb_bits", "num_limbs", "columns", "suite"];
-
-/// Reads a config. Every field is optional, so one that is misspelt is refused.
-pub fn read_setup_config(path: impl AsRef<Path>) -> Result<SetupConfig, Error> {
+/// Reads a config, one row of a sweep, or a sweep's results.json. From the last it takes the
+/// fastest `quorum` row with the fewest members that is at least `capacity`.
+pub fn read_setup_config(path: impl AsRef<Path>, capacity: usize) -> Result<SetupConfig, Error> {
     let path = path.as_ref();
     in_file(path, || {
         let document = super::document(path)?;
         let file = document.object()?;
-        file.allow_only(&FIELDS, &format!("a config has {}", FIELDS.join(", ")))?;
-        if file.optional("suite").is_some() {
-            super::check_suite(&file)?;
-        }
-        Ok(SetupConfig {
-            degree: number(&file, "degree")?,
-            lookup_bits: number(&file, "lookup_bits")?,
-            limb_bits: number(&file, "limb_bits")?,
-            num_limbs: number(&file, "num_limbs")?,
-            columns: number(&file, "columns")?,
+        Ok(match file.optional("rows") {
+            Some(rows) => parse(&winner(&rows, capacity)?)?,
+            None => parse(&file)?,
         })
     })
+}
+
+fn winner<'a>(rows: &json::Field<'a>, capacity: usize) -> Result<Object<'a>, json::Error> {
+    let mut candidates = Vec::new();
+    for row in rows.items("row")? {
+        let row = row.object()?;
+        let (members, seconds) = (number::<usize>(&row, "members")?, row.field("prove_seconds")?);
+        if is_quorum(&row)? && members >= Some(capacity) && !seconds.is_null() {
+            candidates.push(((members, seconds.real()?), row));
+        }
+    }
+    let best =
+        candidates.into_iter().reduce(|best, next| if next.0 < best.0 { next } else { best });
+    let none =
+        || rows.error(format!("none is a measured quorum row with {capacity} members or more"));
+    best.map(|(_, row)| row).ok_or_else(none)
+}
+
+/// Every field is optional, so one that is misspelt is refused.
+fn parse(file: &Object<'_>) -> Result<SetupConfig, json::Error> {
+    file.allow_only(
+        &Row::FIELDS,
+        "a config has degree, lookup_bits, limb_bits, num_limbs and columns",
+    )?;
+    file.optional("suite").as_ref().map(super::check_suite).transpose()?;
+    if !is_quorum(file)? {
+        return Err(file
+            .field("circuit")?
+            .error("keys are for \"quorum\"; the others are for sweeps only"));
+    }
+    Ok(SetupConfig {
+        degree: number(file, "degree")?,
+        lookup_bits: number(file, "lookup_bits")?,
+        limb_bits: number(file, "limb_bits")?,
+        num_limbs: number(file, "num_limbs")?,
+        columns: number(file, "columns")?,
+    })
+}
+
+fn is_quorum(row: &Object<'_>) -> Result<bool, json::Error> {
+    row.optional("circuit")
+        .map_or(Ok(true), |field| Ok(field.text()?.parse() == Ok(Circuit::Quorum)))
 }
 
 fn number<T: FromStr>(file: &Object<'_>, name: &str) -> Result<Option<T>, json::Error> {

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use quorate_data_gen::{
     Dataset,
-    json::{Document, Object},
+    json::{self, Document, Field, Object},
     prototype,
 };
 use quorate_schemes::{Bn254Poseidon, Suite};
@@ -26,7 +26,7 @@ pub use proof::{read_proof, write_proof};
 
 use crate::{Error, error::in_file};
 
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// Imports a dataset of the published prototype: see [`prototype::import`].
 pub fn read_prototype(
@@ -37,7 +37,7 @@ pub fn read_prototype(
     in_file(path, || Ok(prototype::import(&document(path)?, signers)?))
 }
 
-fn document(path: &Path) -> Result<Document, Error> {
+pub(crate) fn document(path: &Path) -> Result<Document, Error> {
     Ok(Document::decode(disk::read(path, disk::MAX_FILE_BYTES)?)?)
 }
 
@@ -51,7 +51,10 @@ pub(crate) fn read<T>(
         let file = document.object()?;
         let version = file.field("version")?;
         match version.integer::<u32>()? {
-            VERSION => check_suite(&file).and_then(|()| parse(&file)),
+            VERSION => {
+                check_suite(&file.field("suite")?)?;
+                parse(&file)
+            }
             other => Err(version
                 .error(format!("this build reads version {VERSION}, not {other}"))
                 .into()),
@@ -59,13 +62,10 @@ pub(crate) fn read<T>(
     })
 }
 
-fn check_suite(file: &Object<'_>) -> Result<(), Error> {
-    let field = file.field("suite")?;
+pub(crate) fn check_suite(field: &Field<'_>) -> Result<(), json::Error> {
     match field.text()? {
         name if name.eq_ignore_ascii_case(Bn254Poseidon::NAME) => Ok(()),
-        name => Err(field
-            .error(format!("this build has {:?}, not {name:?}", Bn254Poseidon::NAME))
-            .into()),
+        name => Err(field.error(format!("this build has {:?}, not {name:?}", Bn254Poseidon::NAME))),
     }
 }
 

@@ -10,6 +10,7 @@ use std::{
 };
 
 use halo2_base::halo2_proofs::{SerdeFormat, plonk::permutation};
+use quorate_circuits::TraceCircuit;
 use quorate_schemes::curves::{bn256::Fr, serde::SerdeObject};
 
 use super::{PROVING_FILE, VERIFYING_FILE, VerifyingKey};
@@ -38,13 +39,18 @@ pub struct ProvingKey {
 impl ProvingKey {
     /// Makes the keys. The same plan and ceremony always give the same ones.
     pub fn generate(plan: &Plan, srs: &Srs) -> Result<Self, Error> {
+        Self::generate_counting(plan, srs).map(|(key, _)| key)
+    }
+
+    /// The keys, and the exact number of advice cells, which a plan only estimates.
+    pub(crate) fn generate_counting(plan: &Plan, srs: &Srs) -> Result<(Self, usize), Error> {
         check_memory("this capacity and degree", plan.memory())?;
         let powers = srs.load(plan.degree())?;
         let (tau, params) = (powers.tau, powers.into_params(plan.degree()));
         let (layout, trace) = plan.build()?;
-        let key = backend::generate_keys(&params, &layout, &trace)?;
+        let key = backend::generate_keys(&params, &TraceCircuit::new(&layout, &trace)?)?;
         let verifier = VerifyingKey::new(plan.capacity(), layout, tau, key.get_vk().clone());
-        Ok(Self { verifier, params, key })
+        Ok((Self { verifier, params, key }, trace.parameters().advice_cells(trace.rows())))
     }
 
     /// The key that verifies this one's proofs.

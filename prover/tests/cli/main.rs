@@ -4,5 +4,6 @@ mod datasets;
 mod harness;
 mod keys;
 mod proofs;
+mod sweeps;
 #[path = "../../../schemes/tests/support/vectors.rs"]
 mod vectors;

@@ -1,11 +1,13 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use quorate::{
+    Device,
     data_gen::json::parse_hex,
     schemes::{Message, Registration, Root, Threshold},
+    sweep::{self, Circuit},
 };
 
 const EXIT_CODES: &str =
@@ -42,6 +44,11 @@ pub enum Command {
     Prove(Prove),
     /// Verify a proof against a root and a message
     Verify(Verify),
+    /// Sweep circuits and parameters, and write tables and plots
+    Bench(Bench),
+    /// Measure one row of a sweep, read from standard input
+    #[command(hide = true, name = sweep::WORKER_COMMAND)]
+    BenchRow,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -107,7 +114,7 @@ pub struct Setup {
     /// The most members in a committee
     #[arg(long, value_name = "N")]
     pub capacity: usize,
-    /// JSON with any of degree, lookup_bits, limb_bits, num_limbs and columns
+    /// JSON with any of degree, lookup_bits, limb_bits, num_limbs and columns, or a sweep's results.json
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Who checks the pairing
@@ -139,6 +146,39 @@ pub struct Prove {
     /// Where to write the proof
     #[arg(long, value_name = "PROOF")]
     pub out: PathBuf,
+    /// cpu, or gpu in the GPU build
+    #[arg(long, default_value_t)]
+    pub device: Device,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// JSON: an object, several of them, or a list. Any value may be a list, swept as a grid
+    pub config: PathBuf,
+    /// The folder for results.csv, results.json, results.md and the plots. A sweep there resumes
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// quorum, bls, merkle or bls-merkle, for every row whatever the config says
+    #[arg(long)]
+    pub circuit: Option<Circuit>,
+    /// Prove and verify each row this many times, and report medians
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub repeat: NonZeroUsize,
+    /// The cores to use [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    pub threads: Option<u16>,
+    /// cpu, or gpu in the GPU build
+    #[arg(long, default_value_t)]
+    pub device: Device,
+    /// Give cells, columns, and estimated time and memory, without proving
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Skip rows whose keys and one proof are estimated to take longer than this
+    #[arg(long, value_name = "SECONDS")]
+    pub max_seconds: Option<u64>,
+    /// Discard the results already in DIR
+    #[arg(long)]
+    pub fresh: bool,
 }
 
 #[derive(Args)]

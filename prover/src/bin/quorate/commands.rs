@@ -11,7 +11,7 @@ use quorate::{
 
 use crate::{
     arguments::{Command, Generate, Import, Pairing, Prove, Setup, Suite, Verify},
-    demo,
+    bench, demo,
     output::{Console, Report},
 };
 
@@ -28,6 +28,8 @@ pub fn run(command: Command, console: &Console) -> Result<Report, Error> {
         }
         Command::Setup(arguments) => setup(&arguments, console),
         Command::Prove(arguments) => prove(&arguments, console),
+        Command::Bench(arguments) => bench::run(&arguments, console),
+        Command::BenchRow => quorate::sweep::work().map(|()| Report::default()),
         Command::Verify(arguments) => verify(arguments, console),
     }
 }
@@ -69,7 +71,9 @@ fn setup(arguments: &Setup, console: &Console) -> Result<Report, Error> {
 
     console.step(1, 3, "planning the circuit");
     let plan = match &arguments.config {
-        Some(path) => Plan::new(arguments.capacity, &files::read_setup_config(path)?)?,
+        Some(path) => {
+            Plan::new(arguments.capacity, &files::read_setup_config(path, arguments.capacity)?)?
+        }
         None => Plan::new(arguments.capacity, &SetupConfig::default())?,
     };
     ProvingKey::paths(&arguments.keys).iter().try_for_each(files::check_writable)?;
@@ -97,6 +101,7 @@ fn setup(arguments: &Setup, console: &Console) -> Result<Report, Error> {
 }
 
 fn prove(arguments: &Prove, console: &Console) -> Result<Report, Error> {
+    arguments.device.check()?;
     let verifier = VerifyingKey::read(&arguments.keys)?;
     console.warn_about(verifier.ceremony());
 
@@ -114,9 +119,10 @@ fn prove(arguments: &Prove, console: &Console) -> Result<Report, Error> {
     let key = ProvingKey::read(&arguments.keys, verifier)?;
 
     console.step(3, 3, "proving");
-    let proved = key.prove(&committee, &attestation)?;
+    let proved = key.prove_on(arguments.device, &committee, &attestation)?;
     files::write_proof(&arguments.out, &proved.proof)?;
-    Ok(with_figures(with_statement(Report::default(), &proved.proof.statement), &proved))
+    Ok(with_figures(with_statement(Report::default(), &proved.proof.statement), &proved)
+        .with_text("device", arguments.device))
 }
 
 fn check_not_an_input(out: &Path, inputs: &[&Path]) -> Result<(), Error> {

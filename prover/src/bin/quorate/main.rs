@@ -1,6 +1,7 @@
 //! The `quorate` command.
 
 mod arguments;
+mod bench;
 mod commands;
 mod demo;
 mod output;

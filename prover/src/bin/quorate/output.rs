@@ -1,6 +1,7 @@
 //! Results on standard output; progress, warnings and errors on standard error.
 
 use std::{
+    borrow::Cow,
     io::{self, Write},
     process::ExitCode,
     time::Duration,
@@ -17,6 +18,8 @@ const BAD_INPUT: u8 = 2;
 #[derive(Default)]
 pub struct Report {
     fields: Map<String, Value>,
+    /// A field that people see as a table, and that table.
+    table: Option<(&'static str, String)>,
     /// Why the answer is no.
     rejection: Option<Error>,
 }
@@ -34,6 +37,10 @@ impl Report {
 
     pub fn with_seconds(self, name: &str, time: Duration) -> Self {
         self.with(name, time.as_micros() as f64 / 1e6)
+    }
+
+    pub fn with_table(self, name: &'static str, value: Value, table: String) -> Self {
+        Self { table: Some((name, table)), ..self.with(name, value) }
     }
 
     pub fn rejected(self, error: Error) -> Self {
@@ -56,7 +63,7 @@ impl Console {
     }
 
     /// Shows that step `number` of `count`, counting from 1, has begun.
-    pub fn step(&self, number: u64, count: u64, what: &'static str) {
+    pub fn step(&self, number: u64, count: u64, what: impl Into<Cow<'static, str>>) {
         self.bar.set_length(count);
         self.bar.set_position(number - 1);
         self.bar.set_message(what);
@@ -75,7 +82,7 @@ impl Console {
         }
     }
 
-    fn tell(&self, line: &str) {
+    pub fn tell(&self, line: &str) {
         // With standard error closed there is nowhere left to complain.
         let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
     }
@@ -100,7 +107,7 @@ impl Console {
                 (report, if error.is_false_claim() { FALSE } else { BAD_INPUT })
             }
         };
-        match self.print(report.fields) {
+        match self.print(report) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 self.tell(&format!("error: standard output: {error}"));
                 BAD_INPUT.into()
@@ -109,10 +116,14 @@ impl Console {
         }
     }
 
-    fn print(&self, fields: Map<String, Value>) -> io::Result<()> {
+    fn print(&self, Report { mut fields, table, .. }: Report) -> io::Result<()> {
         let mut out = io::stdout().lock();
         if self.json {
             return writeln!(out, "{}", Value::Object(fields));
+        }
+        if let Some((name, table)) = table {
+            fields.shift_remove(name);
+            writeln!(out, "{table}")?;
         }
         let width = fields.keys().map(String::len).max().unwrap_or(0);
         fields.iter().try_for_each(|(name, value)| match value {
