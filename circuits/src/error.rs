@@ -27,6 +27,8 @@ pub enum Error {
     BitmapLength { bytes: usize, capacity: usize },
     #[error("the circuit is for exactly {expected} signers, not {found}")]
     SignerCount { expected: usize, found: usize },
+    #[error(transparent)]
+    Scheme(#[from] quorate_schemes::Error),
     #[error("{0}: more than the weight of any committee")]
     WeightTooLarge(&'static str),
 }

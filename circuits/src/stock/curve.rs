@@ -20,7 +20,7 @@ use crate::{Bn254, Curve, Fr, integer::signed_digits};
 pub(super) type Point<Chip> = EcPoint<Fr, <Chip as FieldChip<Fr>>::FieldPoint>;
 pub(super) type G2Point = EcPoint<Fr, FqPoint<Fr>>;
 
-pub(super) fn load<Chip, P>(ctx: &mut Ctx, chip: &Chip, point: P) -> Point<Chip>
+pub(crate) fn load<Chip, P>(ctx: &mut Ctx, chip: &Chip, point: P) -> Point<Chip>
 where
     Chip: FieldChip<Fr>,
     P: CurveAffineExt<Base = Chip::FieldType>,
@@ -76,7 +76,7 @@ pub(super) fn psi(ctx: &mut Ctx, fp2: &Fp2Chip<Fr>, point: G2Point) -> G2Point {
 }
 
 /// `(6x + 2)Q + ψ(Q) - ψ²(Q) = -ψ³(Q)`. halo2-ecc's Miller loop walks the same way, but unchecked.
-pub(super) fn assert_in_subgroup(ctx: &mut Ctx, fp2: &Fp2Chip<Fr>, point: &G2Point) {
+pub(crate) fn assert_in_subgroup(ctx: &mut Ctx, fp2: &Fp2Chip<Fr>, point: &G2Point) {
     let (mut walk, mut image) =
         (multiply(ctx, fp2, point, Bn254::MILLER_SCALAR), psi(ctx, fp2, point.clone()));
     for sign in [1, -1] {

@@ -4,7 +4,7 @@
 //! is fixed in the keys, and their signatures are added up inside the circuit.
 
 mod bls;
-mod curve;
+pub(crate) mod curve;
 mod hash_to_g2;
 mod merkle;
 mod poseidon;
@@ -50,7 +50,7 @@ pub struct Limbs {
 }
 
 impl Limbs {
-    /// The fewest bits in all limbs together. An unreduced Fp12 product is below 2^7 p², halo2-ecc
+    /// The fewest bits in all limbs together. An unreduced value in Fp12 is below 2^7 p², halo2-ecc
     /// gives its quotient two bits fewer than the limbs have, and the sign takes one.
     pub const LEAST_TOTAL_BITS: u32 = Fq::NUM_BITS + 7 + 2 + 1;
     /// More than halo2-ecc's bound on a limb grows in any unreduced sum of products.
@@ -142,25 +142,28 @@ impl Design {
         builder.assigned_instances[0] = inputs;
     }
 
-    /// What a verifier holds a proof against. Only [`Design::Bls`] reads `committee`, for its keys.
+    /// What a verifier holds a proof against, under keys for `signers` of `capacity`.
+    ///
+    /// Only [`Design::Bls`] reads `committee`, for the signers' keys. It proves nothing about the
+    /// statement's root and weights.
     pub fn public_inputs(
         self,
         statement: &Statement,
         committee: &Committee<Bn254Poseidon>,
-        capacity: usize,
+        (signers, capacity): (usize, usize),
     ) -> Result<Vec<Fr>, Error> {
         let message = MessageWords::new(statement.message.as_bytes()).to_fields();
         let mut inputs = crate::public_inputs(statement, capacity)?;
+        // halo2 takes inputs past the circuit's own without a word, and pads too few with zeros.
+        let marked: Vec<_> = statement.signers.indices().collect();
+        if marked.len() != signers {
+            return Err(Error::SignerCount { expected: signers, found: marked.len() });
+        }
         match self {
             Self::Bls => {
-                let signers = statement
-                    .signers
-                    .indices()
-                    .filter_map(|member| committee.members().get(member));
-                inputs = message
-                    .into_iter()
-                    .chain(signers.flat_map(|member| key_words(&member.key.point())))
-                    .collect();
+                statement.signers.check_fits(committee.members().len())?;
+                let keys = marked.iter().map(|&member| committee.members()[member].key.point());
+                inputs = message.into_iter().chain(keys.flat_map(|key| key_words(&key))).collect();
             }
             Self::Merkle => drop(inputs.drain(1..=message.len())),
             Self::BlsMerkle => (),

@@ -1,6 +1,7 @@
 //! The report's designs on stock chips, against the tuned circuit and against forgers.
 
 use halo2_base::gates::circuit::builder::BaseCircuitBuilder;
+use halo2_ecc::bn254::{Fp2Chip, FpChip};
 use quorate_schemes::{
     Message, Signers, Statement,
     bn254::{MessageWords, Svdw},
@@ -17,7 +18,7 @@ use super::{
 use crate::{
     Error, Fr,
     halo2_proofs::dev::MockProver,
-    stock::{Design, Limbs, Witness},
+    stock::{Design, Limbs, Witness, curve},
 };
 
 fn accepts(design: Design, limbs: (u32, u32), witness: &Witness, inputs: &[Fr]) -> bool {
@@ -106,10 +107,31 @@ fn bls_adds_real_shares_and_binds_its_keys_with_four_limbs() {
             signed_weight: 2u8.into(),
             total_weight: 3u8.into(),
         };
-        Design::Bls.public_inputs(&statement, &committee, 3).unwrap()
+        Design::Bls.public_inputs(&statement, &committee, (2, 3))
     };
-    assert!(accepts(Design::Bls, (68, 4), &witness, &inputs(0b101)));
-    assert!(!accepts(Design::Bls, (68, 4), &witness, &inputs(0b011)));
+    assert!(accepts(Design::Bls, (68, 4), &witness, &inputs(0b101).unwrap()));
+    assert!(!accepts(Design::Bls, (68, 4), &witness, &inputs(0b011).unwrap()));
+    assert_eq!(inputs(0b111), Err(Error::SignerCount { expected: 2, found: 3 }));
+    assert_eq!(inputs(0b001), Err(Error::SignerCount { expected: 2, found: 1 }));
+    assert!(matches!(inputs(0b1001), Err(Error::Scheme(_))));
+}
+
+/// On its own, since in a whole circuit the pairing objects to the same points.
+#[test]
+fn the_subgroup_check_takes_g2_and_nothing_else() {
+    let in_g2 = |point: G2Affine| {
+        let mut builder = BaseCircuitBuilder::<Fr>::new(false).use_k(15).use_lookup_bits(14);
+        let range = builder.range_chip();
+        let fp = FpChip::new(&range, 88, 3);
+        let (ctx, fp2) = (builder.main(0), Fp2Chip::new(&fp));
+        let point = curve::load(ctx, &fp2, point);
+        curve::assert_in_subgroup(ctx, &fp2, &point);
+        builder.calculate_params(Some(20));
+        MockProver::run(15, &builder, vec![]).unwrap().verify().is_ok()
+    };
+    assert!(in_g2(sign(Fr::one(), &MESSAGE)));
+    assert!(!in_g2(Svdw::get().map(Fq2::one())));
+    assert!(!in_g2(G2Affine::default()));
 }
 
 #[test]

@@ -16,11 +16,12 @@ mod worker;
 
 use std::{
     collections::HashMap,
-    fs,
+    fs::{self, File, TryLockError},
     io::ErrorKind,
     path::{Path, PathBuf},
 };
 
+use quorate_circuits::QuorumChip;
 use serde::{Deserialize, Serialize};
 
 pub use config::read_config;
@@ -64,6 +65,8 @@ struct Results {
 /// What must be the same for rows to stand in one table.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Conditions {
+    /// The release and the revision of its circuit.
+    program: String,
     hardware: Hardware,
     device: String,
     threads: usize,
@@ -73,6 +76,8 @@ struct Conditions {
 /// A sweep and its folder.
 pub struct Sweep {
     folder: PathBuf,
+    /// Held to the end: two sweeps in one folder would each erase the other's rows.
+    _lock: File,
     options: Options,
     conditions: Conditions,
     /// In the config's order. A row is there from the start if an earlier run measured it.
@@ -91,6 +96,11 @@ impl Sweep {
         device.check()?;
         let (threads, repeat) = (options.threads, options.repeat);
         let conditions = Conditions {
+            program: format!(
+                "quorate {}, revision {}",
+                env!("CARGO_PKG_VERSION"),
+                QuorumChip::REVISION
+            ),
             hardware: Hardware::detect(device),
             device: device.to_string(),
             threads,
@@ -98,6 +108,16 @@ impl Sweep {
         };
         let path = folder.join("results.json");
         files::check_writable(&path)?;
+        let lock = in_file(folder, || {
+            let lock = File::create(folder.join(".lock"))?;
+            match lock.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    Err(Error::Sweep("another sweep is running there".into()))
+                }
+                // Some network file systems have no locks, which is no reason to refuse them.
+                Ok(()) | Err(TryLockError::Error(_)) => Ok(lock),
+            }
+        })?;
 
         let mut measured: HashMap<Request, Vec<Row>> = HashMap::new();
         if !fresh {
@@ -113,7 +133,7 @@ impl Sweep {
         if measured.values().any(|rows| !rows.is_empty()) {
             return Err(conflict("it has measured rows that this config does not").in_file(path));
         }
-        Ok(Self { folder: folder.to_owned(), options, conditions, slots })
+        Ok(Self { folder: folder.to_owned(), _lock: lock, options, conditions, slots })
     }
 
     /// Whether row `index` has been measured.

@@ -19,12 +19,13 @@ const DEFAULT_DEGREE: u32 = 17;
 const DEFAULT_LIMB_BITS: u32 = 88;
 /// Blinding, and the cells lost where a column ends in the middle of a gate.
 const RESERVED_ROWS: usize = 20;
-/// Past this halo2 spends its time comparing gates with each other, not proving.
+/// Far more than any useful row has. Past it, a mistyped degree is likelier than a real one.
 const MAX_COLUMNS: usize = 4096;
 
 pub(super) struct StockPlan {
     design: Design,
     limbs: Limbs,
+    signers: usize,
     capacity: usize,
     shape: Shape,
 }
@@ -42,11 +43,12 @@ impl StockPlan {
             return at(request.degree.unwrap_or(DEFAULT_DEGREE));
         };
         // The widest lookups give the fewest cells, which rules out the degrees that are too small.
-        let widest = at(MAX_DEGREE)?;
+        let widest = (MIN_DEGREE..=MAX_DEGREE).rev().find_map(|degree| at(degree).ok());
+        let widest = widest.map_or_else(|| at(MAX_DEGREE), Ok)?;
         let too_small = |degree: &u32| {
-            widest.shape.cells >> degree >= allowed || request.lookup_bits >= Some(*degree)
+            widest.shape.cells >> degree > allowed || request.lookup_bits >= Some(*degree)
         };
-        for degree in (MIN_DEGREE..MAX_DEGREE).skip_while(too_small) {
+        for degree in (MIN_DEGREE..widest.shape.degree).skip_while(too_small) {
             if let Some(plan) = at(degree).ok().filter(|plan| plan.shape.columns.advice <= allowed)
             {
                 return Ok(plan);
@@ -54,7 +56,7 @@ impl StockPlan {
         }
         match widest.shape.columns.advice {
             needed if needed > allowed => {
-                Err(Error::TooFewColumns { needed, allowed, degree: MAX_DEGREE })
+                Err(Error::TooFewColumns { needed, allowed, degree: widest.shape.degree })
             }
             _ => Ok(widest),
         }
@@ -81,23 +83,14 @@ impl StockPlan {
         }
 
         // Every signer costs the same, so two small circuits give the exact size of a large one.
-        let count = |signers: usize| -> Result<[usize; 3], Error> {
+        let count = |signers: usize| -> Result<Counts, Error> {
             let mut builder = BaseCircuitBuilder::new(true);
             design.build(&mut builder, limbs, &witness(&generated(signers, signers)?, capacity)?);
-            let statistics = builder.statistics();
-            let inputs = builder.assigned_instances[0].len();
-            Ok([
-                statistics.gate.total_advice_per_phase[0],
-                statistics.total_lookup_advice_per_phase[0],
-                inputs,
-            ])
+            Ok(Counts::of(&builder))
         };
-        let (one, two) = (count(1)?, count(signers.min(2))?);
-        let [cells, lookups, inputs] =
-            [0, 1, 2].map(|i| one[i] + (two[i] - one[i]) * (signers - 1));
-
-        let rows = (1 << degree) - RESERVED_ROWS;
-        let columns = columns(cells.div_ceil(rows), lookups.div_ceil(rows), 1);
+        let counts = count(1)?.extend(&count(signers.min(2))?, signers);
+        let (rows, inputs) = (usable_rows(degree), counts.inputs);
+        let (columns, cells) = counts.fit(degree);
         if inputs > rows || columns.advice > MAX_COLUMNS {
             let advice = columns.advice;
             return Err(Error::Sweep(format!(
@@ -107,19 +100,64 @@ impl StockPlan {
         Ok(Self {
             design,
             limbs,
+            signers,
             capacity,
             shape: Shape { degree, lookup_bits, limb_bits, num_limbs, columns, cells },
         })
     }
 }
 
-/// Each of halo2-base's gate columns has a selector. A lone one is looked up in place.
-fn columns(gates: usize, lookups: usize, constants: usize) -> Columns {
-    let mut columns = Columns::default();
-    (columns.advice, columns.lookups) =
-        if gates == 1 { (1, 1) } else { (gates + lookups, lookups) };
-    (columns.copied, columns.fixed) = (columns.advice + constants, gates + constants + 1);
-    columns
+fn usable_rows(degree: u32) -> usize {
+    (1 << degree) - RESERVED_ROWS
+}
+
+/// The cells of a halo2-base circuit, by kind.
+struct Counts {
+    gates: usize,
+    lookups: usize,
+    constants: usize,
+    inputs: usize,
+}
+
+impl Counts {
+    /// halo2-base counts constants only while it makes keys.
+    fn of(builder: &BaseCircuitBuilder<Fr>) -> Self {
+        let statistics = builder.statistics();
+        Self {
+            gates: statistics.gate.total_advice_per_phase[0],
+            lookups: statistics.total_lookup_advice_per_phase[0],
+            constants: statistics.gate.total_fixed,
+            inputs: builder.assigned_instances[0].len(),
+        }
+    }
+
+    /// From one signer and two, to any number.
+    fn extend(&self, two: &Self, signers: usize) -> Self {
+        let extend = |one: usize, two: usize| one + (two - one) * (signers - 1);
+        Self {
+            gates: extend(self.gates, two.gates),
+            lookups: extend(self.lookups, two.lookups),
+            constants: two.constants,
+            inputs: extend(self.inputs, two.inputs),
+        }
+    }
+
+    fn constant_columns(&self, degree: u32) -> usize {
+        self.constants.div_ceil(usable_rows(degree)).max(1)
+    }
+
+    /// The columns, and the advice cells in them. Each gate column has a selector. A lone one is
+    /// looked up in place; otherwise cells are copied into lookup columns.
+    fn fit(&self, degree: u32) -> (Columns, usize) {
+        let (gates, constants) =
+            (self.gates.div_ceil(usable_rows(degree)), self.constant_columns(degree));
+        let copies = if gates == 1 { 0 } else { self.lookups };
+        let mut columns = Columns::default();
+        let lookup_columns = copies.div_ceil(usable_rows(degree));
+        (columns.advice, columns.lookups) = (gates + lookup_columns, lookup_columns.max(1));
+        (columns.copied, columns.fixed) = (columns.advice + constants, gates + constants + 1);
+        (columns, self.gates + copies)
+    }
 }
 
 fn witness(input: &Input, capacity: usize) -> Result<Witness, Error> {
@@ -137,19 +175,22 @@ impl Planned for StockPlan {
     fn generate_keys<'a>(&'a self, input: &'a Input) -> Result<(Shape, Prover<'a>), Error> {
         let (degree, witness) = (self.shape.degree, witness(input, self.capacity)?);
         let statement = input.attestation.verify(&input.committee)?;
-        let inputs = self.design.public_inputs(&statement, &input.committee, self.capacity)?;
+        let inputs = self.design.public_inputs(
+            &statement,
+            &input.committee,
+            (self.signers, self.capacity),
+        )?;
 
         let params = Srs::insecure().load(degree)?.into_params(degree);
         let mut builder = BaseCircuitBuilder::<Fr>::from_stage(CircuitBuilderStage::Keygen)
             .use_k(degree as usize);
         self.design.build(&mut builder, self.limbs, &witness);
-        let cells = builder.statistics().gate.total_advice_per_phase[0];
-        let config = builder.calculate_params(Some(RESERVED_ROWS));
-        let columns = columns(
-            config.num_advice_per_phase[0],
-            config.num_lookup_advice_per_phase[0],
-            config.num_fixed,
-        );
+        let counts = Counts::of(&builder);
+        let (columns, cells) = counts.fit(degree);
+        // halo2-base's own count of constant columns forgets the blinding rows.
+        let mut config = builder.calculate_params(Some(RESERVED_ROWS));
+        config.num_fixed = counts.constant_columns(degree);
+        builder.set_params(config.clone());
         let key = backend::generate_keys(&params, &builder)?;
         let break_points = builder.break_points();
 

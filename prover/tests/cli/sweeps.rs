@@ -79,6 +79,10 @@ fn a_killed_sweep_resumes_and_no_other_overwrites_it() {
     }
     sweep.kill().unwrap();
     sweep.wait().unwrap();
+    let lock = fs::File::open(folder.path().join("out/.lock")).unwrap();
+    lock.lock().unwrap();
+    bench(folder.path(), config.clone(), "").fails(2, "another sweep is running");
+    lock.unlock().unwrap();
     let before = read_json(&results)["rows"].as_array().unwrap().clone();
 
     let report = bench(folder.path(), config.clone(), "").succeeds();
@@ -121,6 +125,17 @@ fn rows_that_cannot_run_say_why() {
         assert!(error.as_str().unwrap().contains(cause), "{error}");
     }
     assert!(report["rows"][6]["cells"].is_u64());
+}
+
+#[test]
+fn columns_without_a_degree_choose_the_least_degree_that_fits() {
+    let config = json!([
+        { "circuit": "merkle", "signers": 2, "limb_bits": 104, "columns": [3, 6] },
+        { "members": 1024, "columns": 20 },
+    ]);
+    let report = bench(scratch().path(), config, "--dry-run").succeeds();
+    assert_eq!(column(&report, "degree"), json!([15, 14, 17]));
+    assert_eq!(column(&report, "columns"), json!([3, 5, 20]));
 }
 
 #[cfg(target_os = "linux")]
