@@ -13,25 +13,48 @@ use std::{
 };
 
 use quorate::{
-    Plan, ProvingKey, SetupConfig, Srs, VerifyingKey,
+    Pairing, Plan, ProvingKey, SetupConfig, Srs, VerifyingKey,
     data_gen::{Dataset, Recipe, generate},
     files,
+    schemes::{SuiteId, with_suite},
 };
 use serde_json::{Value, json};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+#[derive(Clone, Copy)]
 struct Case {
+    suite: SuiteId,
+    pairing: Pairing,
     signers: usize,
     members: usize,
     max_yardsticks: Option<f64>,
     max_gigabytes: Option<f64>,
 }
 
-const CASES: [Case; 3] = [
-    Case { signers: 16, members: 32, max_yardsticks: None, max_gigabytes: None },
-    Case { signers: 512, members: 1024, max_yardsticks: Some(0.7), max_gigabytes: Some(4.0) },
-    Case { signers: 2048, members: 4096, max_yardsticks: None, max_gigabytes: Some(8.0) },
+const USUAL: Case = Case {
+    suite: SuiteId::Bn254Poseidon,
+    pairing: Pairing::Circuit,
+    signers: 512,
+    members: 1024,
+    max_yardsticks: None,
+    max_gigabytes: None,
+};
+
+const CASES: [Case; 7] = [
+    Case { signers: 16, members: 32, ..USUAL },
+    Case { max_yardsticks: Some(0.7), max_gigabytes: Some(4.0), ..USUAL },
+    Case { signers: 2048, members: 4096, max_gigabytes: Some(8.0), ..USUAL },
+    Case { pairing: Pairing::Verifier, ..USUAL },
+    Case { suite: SuiteId::Bn254Eigenlayer, ..USUAL },
+    Case {
+        suite: SuiteId::Bn254Eigenlayer,
+        pairing: Pairing::Verifier,
+        signers: 16,
+        members: 32,
+        ..USUAL
+    },
+    Case { suite: SuiteId::Bn254Eigenlayer, pairing: Pairing::Verifier, ..USUAL },
 ];
 
 fn main() -> Outcome<ExitCode> {
@@ -39,9 +62,7 @@ fn main() -> Outcome<ExitCode> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let figures = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["step", "yardstick"] => yardstick::measure()?,
-        ["step", "setup", folder, signers, members] => {
-            setup(folder.as_ref(), signers.parse()?, members.parse()?)?
-        }
+        ["step", "setup", folder, case] => setup(folder.as_ref(), &CASES[case.parse::<usize>()?])?,
         ["step", "prove", folder] => prove(folder.as_ref())?,
         _ => {
             return compare(&Vec::from_iter(arguments.iter().filter_map(|text| text.parse().ok())));
@@ -61,15 +82,16 @@ fn compare(only: &[usize]) -> Outcome<ExitCode> {
         rayon::current_num_threads()
     );
     println!(
-        "| signers of members | degree | columns | keygen | proving | yardsticks | peak memory | proof bytes | verifying | target |"
+        "| suite | pairing | signers of members | degree | columns | keygen | proving | yardsticks | peak memory | proof bytes | verifying | target |"
     );
-    println!("|---|---|---|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|---|---|---|---|");
 
     let mut all_met = true;
-    for case in CASES.iter().filter(|case| only.is_empty() || only.contains(&case.members)) {
+    let is_wanted = |case: &Case| only.is_empty() || only.contains(&case.members);
+    for (index, case) in CASES.iter().enumerate().filter(|(_, case)| is_wanted(case)) {
         let temporary = tempfile::tempdir()?;
         let folder = temporary.path().to_str().ok_or("the temporary folder's name is not UTF-8")?;
-        let keys = step(&["setup", folder, &case.signers.to_string(), &case.members.to_string()])?;
+        let keys = step(&["setup", folder, &index.to_string()])?;
         let proof = step(&["prove", folder])?;
         let seconds = number(&proof, "prove_seconds");
         let (yardsticks, gigabytes) = (seconds / unit, number(&proof, "peak_memory_bytes") / 1e9);
@@ -87,7 +109,9 @@ fn compare(only: &[usize]) -> Outcome<ExitCode> {
             }
         }
         println!(
-            "| {} of {} | {} | {} | {:.1} s | {seconds:.1} s | {yardsticks:.2} | {gigabytes:.2} GB | {} | {:.1} ms | {} |",
+            "| {} | {} | {} of {} | {} | {} | {:.1} s | {seconds:.1} s | {yardsticks:.2} | {gigabytes:.2} GB | {} | {:.1} ms | {} |",
+            case.suite,
+            case.pairing,
             case.signers,
             case.members,
             keys["degree"],
@@ -118,12 +142,16 @@ fn number(figures: &Value, name: &str) -> f64 {
     figures[name].as_f64().unwrap_or(f64::NAN)
 }
 
-fn setup(folder: &Path, signers: usize, members: usize) -> Outcome<Value> {
-    let Dataset { committee, attestation, .. } =
-        generate(&Recipe::new(signers, members).seeded("benchmark"))?;
-    files::write_committee(folder.join("committee.json"), &committee)?;
-    files::write_attestation(folder.join("attestation.json"), &attestation)?;
-    let plan = Plan::new(members, &SetupConfig::default())?;
+fn setup(folder: &Path, case: &Case) -> Outcome<Value> {
+    let recipe = Recipe::new(case.signers, case.members).seeded("benchmark");
+    with_suite!(case.suite, S => {
+        let Dataset { committee, attestation, .. } = generate::<S>(&recipe)?;
+        files::write_committee(folder.join("committee.json"), &committee)?;
+        files::write_attestation(folder.join("attestation.json"), &attestation)?;
+    });
+    let mut config = SetupConfig::default();
+    (config.suite, config.pairing) = (case.suite, case.pairing);
+    let plan = Plan::new(case.members, &config)?;
     let started = std::time::Instant::now();
     let key = ProvingKey::generate(&plan, &Srs::insecure())?;
     let seconds = started.elapsed().as_secs_f64();
@@ -133,10 +161,12 @@ fn setup(folder: &Path, signers: usize, members: usize) -> Outcome<Value> {
 }
 
 fn prove(folder: &Path) -> Outcome<Value> {
-    let committee = files::read_committee(folder.join("committee.json"))?;
-    let attestation = files::read_attestation(folder.join("attestation.json"), &committee)?;
-    let proved =
-        ProvingKey::read(folder, VerifyingKey::read(folder)?)?.prove(&committee, &attestation)?;
+    let key = ProvingKey::read(folder, VerifyingKey::read(folder)?)?;
+    let proved = with_suite!(key.verifying_key().suite(), S => {
+        let committee = files::read_committee::<S>(folder.join("committee.json"))?;
+        let attestation = files::read_attestation(folder.join("attestation.json"), &committee)?;
+        key.prove(&committee, &attestation)?
+    });
     Ok(json!({
         "prove_seconds": proved.prove_time.as_secs_f64(),
         "proof_bytes": proved.proof.bytes.len(),

@@ -17,6 +17,10 @@ pub enum Error {
     Limbs { limb_bits: u32, num_limbs: u32, reason: String },
     #[error("a layout has at most {max} lanes of a kind, not {lanes}: raise the degree")]
     TooManyLanes { lanes: usize, max: usize },
+    #[error("the pairing is done by \"circuit\" or \"verifier\", not {0:?}")]
+    UnknownPairing(String),
+    #[error("the signers' key is a public input exactly when the verifier does the pairing")]
+    SignersKey,
     #[error("the layout was made for another circuit")]
     LayoutMismatch,
     #[error("capacity: {0} is outside 1 to {MAX_MEMBERS}")]

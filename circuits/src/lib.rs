@@ -12,6 +12,7 @@ mod field;
 mod gates;
 mod integer;
 mod layout;
+mod mode;
 mod pairing;
 mod parameters;
 pub mod stock;
@@ -25,12 +26,15 @@ pub use halo2_proofs::halo2curves::bn256::Fr;
 pub use chips::{
     bls::{BlsChip, Key, MessageCells},
     merkle::{CommitteeCells, CommitteeWitness, MerkleChip, Seat},
-    quorum::{QuorumChip, QuorumWitness},
+    quorum::QuorumChip,
     statement::{StatementCells, public_inputs},
+    suite::CircuitSuite,
+    witness::QuorumWitness,
 };
 pub use circuit::{Config, TraceCircuit};
 pub use curve::model::{Bn254, Curve, Twist};
 pub use error::Error;
 pub use layout::{Columns, Layout, MAX_DEGREE, MIN_DEGREE};
+pub use mode::Pairing;
 pub use parameters::Parameters;
 pub use trace::{Cell, Strips, Trace};

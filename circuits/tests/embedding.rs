@@ -13,7 +13,7 @@ use quorate_circuits::{
         plonk::{Circuit, ConstraintSystem, Error},
     },
 };
-use quorate_schemes::{Committee, Member, Registration, SecretKey};
+use quorate_schemes::{Bn254Poseidon, Committee, Member, Registration, SecretKey};
 
 const DEGREE: u32 = 10;
 
@@ -77,7 +77,7 @@ impl Circuit<Fr> for Host {
 #[test]
 fn a_halo2_base_circuit_uses_the_merkle_chip() {
     let members = [20, 30].map(|weight| Member::registered(&SecretKey::generate(), weight));
-    let committee = Committee::new(Registration::Pop, members.to_vec()).unwrap();
+    let committee = Committee::<Bn254Poseidon>::new(Registration::Pop, members.to_vec()).unwrap();
     let root = committee.root().to_field();
 
     let accepts = |claimed_total: u64| {

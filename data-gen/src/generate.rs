@@ -40,6 +40,7 @@ impl Recipe {
 /// Makes a committee with weights from 950 to 1,050, and an attestation. The secret keys are wiped.
 pub fn generate<S: Suite>(recipe: &Recipe) -> Result<Dataset<S>, Error> {
     check_counts::<S>(recipe.signers, recipe.members)?;
+    recipe.message.iter().try_for_each(|message| S::check_message(message.as_bytes()))?;
     match &recipe.seed {
         Some(seed) => draw(recipe, &mut ChaCha20Rng::from_seed(Keccak256::digest(seed).into())),
         None => draw(recipe, &mut OsRng),
@@ -72,7 +73,8 @@ pub(crate) fn assemble<S: Suite>(
         Member::new(secret.public_key(), *weight, pop)
     };
     let committee = Committee::new(registration, holders.par_iter().map(member).collect())?;
-    let shares: Vec<_> = signers.par_iter().map(|&i| (i, holders[i].0.sign(&message))).collect();
+    let share = |&i: &usize| holders[i].0.sign(&message).map(|signature| (i, signature));
+    let shares = signers.par_iter().map(share).collect::<Result<Vec<_>, _>>()?;
     let attestation = Attestation::aggregate(&committee, message, &shares)?;
     Ok(Dataset { committee, attestation, shares })
 }

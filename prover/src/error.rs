@@ -7,7 +7,7 @@ use std::{
 
 use num_bigint::BigUint;
 use quorate_data_gen::json;
-use quorate_schemes::{Root, Threshold};
+use quorate_schemes::{EncodingError, Root, SuiteId, Threshold};
 
 use crate::Fingerprint;
 
@@ -58,6 +58,8 @@ pub enum Error {
     Memory { job: &'static str, needed: u64, available: u64 },
     #[error("{field}: the proof names {found}, but these keys have {expected}")]
     OtherKeys { field: &'static str, expected: Fingerprint, found: Fingerprint },
+    #[error("suite: {found} does not go with the {expected} of the other inputs")]
+    OtherSuite { expected: SuiteId, found: SuiteId },
     #[error("proof: these keys give proofs of {expected} bytes, not {found}")]
     ProofLength { expected: usize, found: usize },
     #[error(
@@ -75,7 +77,7 @@ pub enum Error {
     Backend(String),
 }
 
-/// Why a well-formed proof is not accepted.
+/// Why a well-formed proof, or list of shares, is not accepted.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message describes its variant")]
@@ -90,6 +92,14 @@ pub enum Rejection {
     NotCanonical,
     #[error("the proof does not verify for this root, message, bitmap and weights")]
     Invalid,
+    #[error("{field}: {error}")]
+    Point { field: &'static str, error: EncodingError },
+    #[error("the proof's signature or key sum is not in its canonical encoding")]
+    OtherEncoding,
+    #[error("the proof's signature does not verify on this message under its signers' key")]
+    WrongSignature,
+    #[error("there is no good share to aggregate")]
+    NoGoodShare,
     #[error("the signed weight, {signed} of {total}, does not meet the threshold of {threshold}")]
     UnderThreshold { signed: BigUint, total: BigUint, threshold: Threshold },
 }
@@ -108,6 +118,10 @@ impl Error {
     /// Names the file that the error is about.
     pub fn in_file(self, path: impl AsRef<Path>) -> Self {
         Self::File { path: path.as_ref().to_owned(), error: Box::new(self) }
+    }
+
+    pub(crate) fn unless_suite(expected: SuiteId, found: SuiteId) -> Result<(), Self> {
+        if found == expected { Ok(()) } else { Err(Self::OtherSuite { expected, found }) }
     }
 
     pub(crate) fn damaged(problem: impl Into<String>) -> Self {

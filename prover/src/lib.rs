@@ -1,9 +1,9 @@
 //! Turns "enough of this committee signed this message" into one small proof.
 //!
 //! ```no_run
-//! use quorate::{Plan, ProvingKey, SetupConfig, Srs, Trust, files, schemes::Threshold};
+//! use quorate::{Committee, Plan, ProvingKey, SetupConfig, Srs, Trust, files, schemes::Threshold};
 //!
-//! let committee = files::read_committee("committee.json")?;
+//! let committee: Committee = files::read_committee("committee.json")?;
 //! let attestation = files::read_attestation("attestation.json", &committee)?;
 //!
 //! let srs = Srs::open("powersOfTau28_hez_final_16.ptau", Trust::KnownCeremonies)?;
@@ -20,6 +20,7 @@ mod error;
 pub mod files;
 mod keys;
 mod machine;
+mod pairing;
 mod plan;
 mod proof;
 mod srs;
@@ -33,14 +34,16 @@ pub use quorate_circuits as circuits;
 pub use quorate_data_gen as data_gen;
 pub use quorate_schemes as schemes;
 
+pub use circuits::Pairing;
 pub use error::{Error, Rejection};
 pub use keys::{ProvingKey, VerifyingKey};
 pub use machine::{Device, check_processor, peak_memory};
+pub use pairing::PairingPoints;
 pub use plan::{Plan, SetupConfig};
 pub use proof::{Fingerprint, Proof, Proved};
 pub use srs::{Ceremony, Srs, Trust};
 
-/// A committee of the suite `bn254-poseidon`.
-pub type Committee = schemes::Committee<schemes::Bn254Poseidon>;
-/// An attestation of the suite `bn254-poseidon`.
-pub type Attestation = schemes::Attestation<schemes::Bn254Poseidon>;
+/// A committee, of the suite `bn254-poseidon` unless another is named.
+pub type Committee<S = schemes::Bn254Poseidon> = schemes::Committee<S>;
+/// An attestation, of the suite `bn254-poseidon` unless another is named.
+pub type Attestation<S = schemes::Bn254Poseidon> = schemes::Attestation<S>;

@@ -1,10 +1,14 @@
 //! Picks a circuit's degree and columns, and estimates its memory, without building it.
 
 use quorate_circuits::{
-    Bn254, Columns, CommitteeWitness, Curve, Layout, MAX_DEGREE, MIN_DEGREE, Parameters,
+    Bn254, Columns, Curve, Layout, MAX_DEGREE, MIN_DEGREE, MerkleChip, Pairing, Parameters,
     QuorumChip, QuorumWitness, Strips, Trace,
 };
-use quorate_schemes::curves::{bn256::Fq, ff::PrimeField};
+use quorate_schemes::{
+    SuiteId,
+    curves::{bn256::Fq, ff::PrimeField},
+    with_suite,
+};
 
 use crate::Error;
 
@@ -19,6 +23,10 @@ const SAMPLES: [usize; 2] = [256, 512];
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SetupConfig {
+    /// How the committee signs.
+    pub suite: SuiteId,
+    /// Who checks the signature.
+    pub pairing: Pairing,
     /// The circuit has 2^degree rows. By default, the least that `columns` allows.
     pub degree: Option<u32>,
     /// The width of a range-check lookup. By default, one less than the degree.
@@ -39,10 +47,28 @@ impl SetupConfig {
     }
 }
 
+/// What a circuit proves, whatever its layout.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Job {
+    pub(crate) suite: SuiteId,
+    pub(crate) pairing: Pairing,
+    pub(crate) capacity: usize,
+}
+
+impl Job {
+    /// The circuit's shape, without a witness.
+    fn trace(self, parameters: &Parameters) -> Result<Trace, Error> {
+        with_suite!(self.suite, S => {
+            let blank = QuorumWitness::<S>::blank(self.capacity)?;
+            Ok(QuorumChip::trace(parameters, self.pairing, &blank))
+        })
+    }
+}
+
 /// A circuit that can be set up.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    capacity: usize,
+    pub(crate) job: Job,
     pub(crate) layout: Layout,
     /// Advice cells in use: exact for a small capacity, and within 0.1% for a large one.
     pub(crate) cells: usize,
@@ -52,19 +78,15 @@ pub struct Plan {
 impl Plan {
     /// Plans for committees of up to `capacity` members.
     pub fn new(capacity: usize, config: &SetupConfig) -> Result<Self, Error> {
-        CommitteeWitness::check_capacity(capacity)?;
+        MerkleChip::check_capacity(capacity)?;
+        let job = Job { suite: config.suite, pairing: config.pairing, capacity };
         let plan = |degree: u32, max_columns: usize| {
             Layout::<Bn254>::check_degree(degree)?;
             let parameters = config.parameters(config.lookup_bits.unwrap_or(degree - 1))?;
-            let rows = estimate_rows(&parameters, capacity)?;
+            let rows = estimate_rows(&parameters, job)?;
             let (cells, layout) =
                 (parameters.advice_cells(rows), Layout::estimate(rows, parameters, degree)?);
-            check_columns(&layout, max_columns).map(|()| Self {
-                capacity,
-                layout,
-                cells,
-                max_columns,
-            })
+            check_columns(&layout, max_columns).map(|()| Self { job, layout, cells, max_columns })
         };
         if let Some(degree) = config.degree {
             return plan(degree, config.columns.unwrap_or(usize::MAX));
@@ -76,7 +98,7 @@ impl Plan {
         let least_degree =
             config.lookup_bits.map_or(MIN_DEGREE, |bits| bits.saturating_add(1).max(MIN_DEGREE));
         let widest = config.parameters(config.lookup_bits.unwrap_or(MAX_DEGREE - 1))?;
-        let fewest_rows = estimate_rows(&widest, capacity)?;
+        let fewest_rows = estimate_rows(&widest, job)?;
         for degree in least_degree..MAX_DEGREE {
             let best_case =
                 Layout::estimate(fewest_rows, config.parameters(MIN_DEGREE - 1)?, degree);
@@ -91,7 +113,7 @@ impl Plan {
 
     /// The most members in a committee.
     pub fn capacity(&self) -> usize {
-        self.capacity
+        self.job.capacity
     }
 
     /// The degree, which the setup file must reach.
@@ -106,8 +128,7 @@ impl Plan {
 
     /// Builds the circuit's shape, and fits the lanes to it exactly.
     pub(crate) fn build(&self) -> Result<(Layout, Trace), Error> {
-        let trace =
-            QuorumChip::trace(self.layout.parameters(), &QuorumWitness::blank(self.capacity)?);
+        let trace = self.job.trace(self.layout.parameters())?;
         let layout = Layout::fit(&trace, self.degree())?;
         check_columns(&layout, self.max_columns)?;
         Ok((layout, trace))
@@ -123,13 +144,12 @@ fn check_columns(layout: &Layout, allowed: usize) -> Result<(), Error> {
     }
 }
 
-fn estimate_rows(parameters: &Parameters, capacity: usize) -> Result<Strips<usize>, Error> {
-    let measure = |capacity| {
-        QuorumWitness::blank(capacity).map(|blank| QuorumChip::trace(parameters, &blank).rows())
-    };
+fn estimate_rows(parameters: &Parameters, job: Job) -> Result<Strips<usize>, Error> {
+    let measure = |capacity| Job { capacity, ..job }.trace(parameters).map(|trace| trace.rows());
+    let capacity = job.capacity;
     let [few, many] = SAMPLES;
     if capacity <= many {
-        return Ok(measure(capacity)?);
+        return measure(capacity);
     }
     let (low, high) = rayon::join(|| measure(few), || measure(many));
     let (low, high) = (low?, high?);

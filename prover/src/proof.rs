@@ -5,11 +5,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use quorate_circuits::{QuorumChip, QuorumWitness, public_inputs};
-use quorate_schemes::{EncodingError, Message, Root, Statement, Threshold};
+use quorate_circuits::{CircuitSuite, Pairing, QuorumChip, QuorumWitness, public_inputs};
+use quorate_schemes::{EncodingError, Message, Root, Statement, SuiteId, Threshold, with_suite};
 use sha3::{Digest, Keccak256};
 
-use crate::{Attestation, Committee, Device, Error, ProvingKey, Rejection, VerifyingKey, backend};
+use crate::{
+    Attestation, Committee, Device, Error, PairingPoints, ProvingKey, Rejection, VerifyingKey,
+    backend,
+};
 
 /// The Keccak-256 that names a verifying key or a setup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +41,8 @@ impl fmt::Display for Fingerprint {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Proof {
+    /// How the committee signs.
+    pub suite: SuiteId,
     /// What is claimed.
     pub statement: Statement,
     /// The verifying key that it was made for.
@@ -46,6 +51,8 @@ pub struct Proof {
     pub setup: Fingerprint,
     /// halo2's transcript.
     pub bytes: Vec<u8>,
+    /// What the verifier pairs, if the keys leave that to it.
+    pub pairing_points: Option<PairingPoints>,
 }
 
 /// A new proof, and what it took.
@@ -62,32 +69,43 @@ pub struct Proved {
 
 impl ProvingKey {
     /// Checks the attestation natively, proves it, and verifies the proof.
-    pub fn prove(&self, committee: &Committee, attestation: &Attestation) -> Result<Proved, Error> {
+    pub fn prove<S: CircuitSuite>(
+        &self,
+        committee: &Committee<S>,
+        attestation: &Attestation<S>,
+    ) -> Result<Proved, Error> {
         self.prove_on(Device::default(), committee, attestation)
     }
 
     /// The same on a given device. The proof does not tell which.
-    pub fn prove_on(
+    pub fn prove_on<S: CircuitSuite>(
         &self,
         device: Device,
-        committee: &Committee,
-        attestation: &Attestation,
+        committee: &Committee<S>,
+        attestation: &Attestation<S>,
     ) -> Result<Proved, Error> {
         let verifier = self.verifying_key();
-        let witness = QuorumWitness::new(committee, attestation, verifier.capacity())?;
+        Error::unless_suite(verifier.suite(), S::ID)?;
         let statement = attestation.verify(committee)?;
 
         let started = Instant::now();
-        let trace = QuorumChip::trace(verifier.layout().parameters(), &witness);
+        let witness = QuorumWitness::new(committee, attestation, verifier.capacity())?;
+        let trace = QuorumChip::trace(verifier.layout().parameters(), verifier.pairing(), &witness);
         let bytes =
             backend::prove_trace(device, &self.params, &self.key, verifier.layout(), trace)?;
         let prove_time = started.elapsed();
 
+        let pairing_points = match verifier.pairing() {
+            Pairing::Circuit => None,
+            Pairing::Verifier => Some(PairingPoints::new(committee, attestation)?),
+        };
         let proof = Proof {
+            suite: S::ID,
             statement,
             verifying_key: verifier.fingerprint(),
             setup: verifier.setup(),
             bytes,
+            pairing_points,
         };
         let started = Instant::now();
         verifier.check(&proof).map_err(|error| {
@@ -102,6 +120,9 @@ impl ProvingKey {
 impl VerifyingKey {
     /// Accepts a proof that at least `threshold` of the committee under `root` signed `message`.
     /// A proof that is well formed but false gives [`Error::Rejected`].
+    ///
+    /// In `bn254-eigenlayer`, `message` must be a hash that the caller computed itself: see
+    /// [`Bn254Eigenlayer`](quorate_schemes::Bn254Eigenlayer).
     pub fn verify(
         &self,
         proof: &Proof,
@@ -126,6 +147,7 @@ impl VerifyingKey {
 
     /// Whether the proof's own statement holds.
     fn check(&self, proof: &Proof) -> Result<(), Error> {
+        Error::unless_suite(self.suite(), proof.suite)?;
         let names = [
             ("setup", self.setup(), proof.setup),
             ("verifying_key", self.fingerprint(), proof.verifying_key),
@@ -133,7 +155,29 @@ impl VerifyingKey {
         if let Some((field, expected, found)) = names.into_iter().find(|name| name.1 != name.2) {
             return Err(Error::OtherKeys { field, expected, found });
         }
-        let inputs = public_inputs(&proof.statement, self.capacity())?;
-        backend::verify(&self.params, &self.key, &inputs, &proof.bytes)
+        with_suite!(self.suite(), S => self.check_in::<S>(proof))
+    }
+
+    fn check_in<S: CircuitSuite>(&self, proof: &Proof) -> Result<(), Error> {
+        let refuse = |problem: &str| Err(Error::damaged(format!("signature: {problem}")));
+        let points = match (self.pairing(), &proof.pairing_points) {
+            (Pairing::Circuit, None) => None,
+            (Pairing::Verifier, Some(points)) => Some(points.decode::<S>()?),
+            (Pairing::Circuit, Some(_)) => {
+                return refuse("these keys check it in the circuit, so a proof carries none");
+            }
+            (Pairing::Verifier, None) => {
+                return refuse("missing, and these keys leave the pairing to the verifier");
+            }
+        };
+        let signers_key = points.as_ref().map(|(key, _)| key);
+        let inputs = public_inputs(&proof.statement, self.capacity(), self.pairing(), signers_key)?;
+        backend::verify(&self.params, &self.key, &inputs, &proof.bytes)?;
+        match points {
+            Some((key, signature)) if !key.verifies(&proof.statement.message, &signature) => {
+                Err(Rejection::WrongSignature.into())
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -17,9 +17,10 @@ fn equal_opposite_and_summed_keys_with_extreme_weights_are_proved() {
     });
     let members =
         secrets.iter().zip(seats).map(|(secret, seat)| Member::registered(secret, seat.1));
-    let committee = Committee::new(Registration::Pop, members.collect()).unwrap();
+    let committee: Committee = Committee::new(Registration::Pop, members.collect()).unwrap();
     let message = Message::new(b"not thirty-two bytes".to_vec()).unwrap();
-    let shares: Vec<_> = (1..6).map(|member| (member, secrets[member].sign(&message))).collect();
+    let shares: Vec<_> =
+        (1..6).map(|member| (member, secrets[member].sign(&message).unwrap())).collect();
     let attestation = Attestation::aggregate(&committee, message.clone(), &shares).unwrap();
 
     let key =

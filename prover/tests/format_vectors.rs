@@ -1,7 +1,7 @@
 //! The test vectors of docs/formats.md are what the code gives.
 
 use quorate::{
-    Attestation, Committee,
+    Attestation, Committee, Pairing,
     circuits::{Fr, public_inputs},
     schemes::{Bn254Poseidon as S, Domain, Member, Message, Registration, SecretKey, Suite, tree},
 };
@@ -14,7 +14,7 @@ fn the_manual_has_the_right_values() {
         secrets.iter().zip([10, 20, 30]).map(|(secret, weight)| Member::registered(secret, weight));
     let committee = Committee::new(Registration::Pop, members.collect()).unwrap();
     let message = Message::new(b"abc".to_vec()).unwrap();
-    let shares = [0, 2].map(|member| (member, secrets[member].sign(&message)));
+    let shares = [0, 2].map(|member| (member, secrets[member].sign(&message).unwrap()));
     let attestation = Attestation::aggregate(&committee, message, &shares).unwrap();
 
     let (field, bytes) =
@@ -32,7 +32,9 @@ fn the_manual_has_the_right_values() {
         ("H(\"abc\")".into(), hash(b"abc")),
         ("signature".into(), bytes(attestation.signature.to_bytes())),
     ];
-    let inputs = public_inputs(&attestation.verify(&committee).unwrap(), 4).unwrap();
+    let inputs =
+        public_inputs::<S>(&attestation.verify(&committee).unwrap(), 4, Pairing::Circuit, None)
+            .unwrap();
     vectors.extend(
         inputs
             .into_iter()

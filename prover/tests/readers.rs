@@ -7,13 +7,16 @@ use quorate::{
     Error, Plan, SetupConfig,
     data_gen::{Dataset, Recipe, generate},
     files,
-    schemes::Bn254Poseidon,
+    schemes::{Bn254Eigenlayer, Bn254Poseidon},
 };
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 static DATA: LazyLock<Dataset<Bn254Poseidon>> =
     LazyLock::new(|| generate(&Recipe::new(2, 3).seeded("readers")).unwrap());
+
+static OPERATORS: LazyLock<Dataset<Bn254Eigenlayer>> =
+    LazyLock::new(|| generate(&Recipe::new(1, 2).seeded("readers")).unwrap());
 
 struct Scratch(TempDir);
 
@@ -51,7 +54,7 @@ fn proof() -> Value {
     json!({
         "version": 1, "suite": "bn254-poseidon", "root": word, "message": "0xab", "signers": "0x05",
         "signed_weight": "340282366920938463463374607431768211456", "total_weight": "680564733841876926926749214863536422910",
-        "verifying_key": word, "setup": word, "proof": "0x0102",
+        "verifying_key": word, "setup": word, "proof": "0x0102", "signature": "0x03", "signers_key": "0x04", "signers_key_g2": "0x05",
     })
 }
 
@@ -60,14 +63,19 @@ fn reread(kind: usize, bytes: &[u8]) -> Result<Value, Error> {
     let scratch = Scratch::new();
     let path = scratch.holding(bytes);
     match kind {
-        0 => files::read_committee(path)
+        0 => files::read_committee::<Bn254Poseidon>(path)
             .map(|read| written(|path| files::write_committee(path, &read))),
         1 => files::read_attestation(path, &DATA.committee)
             .map(|read| written(|path| files::write_attestation(path, &read))),
         2 => files::read_proof(path).map(|read| written(|path| files::write_proof(path, &read))),
         3 => files::read_setup_config(path, 8)
             .map(|read| json!({ "degree": read.degree, "columns": read.columns })),
-        _ => files::read_prototype(path, 1).map(|read| read.committee.root().to_string().into()),
+        4 => files::read_committee::<Bn254Eigenlayer>(path)
+            .map(|read| written(|path| files::write_committee(path, &read))),
+        5 => files::read_prototype(path, 1).map(|read| read.committee.root().to_string().into()),
+        _ => {
+            files::aggregate_signatures(path, &DATA.committee).map(|read| read.dropped.len().into())
+        }
     }
 }
 
@@ -78,9 +86,11 @@ fn sample(kind: usize) -> Value {
         1 => attestation(),
         2 => proof(),
         3 => json!({ "degree": 17, "columns": 30 }),
-        _ => {
+        4 => written(|path| files::write_committee(path, &OPERATORS.committee)),
+        5 => {
             json!({ "message": "ab", "leaves": [{ "sk": little_endian(1), "pk_x": little_endian(1), "pk_y": little_endian(2) }] })
         }
+        _ => written(|path| files::write_signatures(path, &DATA.attestation.message, &DATA.shares)),
     }
 }
 
@@ -153,8 +163,16 @@ fn faults_are_named_by_member_and_field() {
         (2, "/total_weight", json!("9".repeat(101)), "total_weight: \"9999"),
         (3, "/degre", json!(17), "unknown field \"degre\""),
         (3, "/degree", json!([16, 17]), "degree: expected a whole number, found a list"),
-        (4, "/leaves/0/pk_y", json!("00".repeat(32)), "leaf 0: pk_y: not the public key"),
-        (4, "/leaves/0/sk", json!("00".repeat(32)), "leaf 0: sk: a secret key must not be zero"),
+        (0, "/suite", json!("bn254-eigenlayer"), "suite: bn254-eigenlayer does not go with"),
+        (0, "/members/1/key_g2", json!("0x01"), "member 1: key_g2: in bn254-poseidon a key has no"),
+        (2, "/signature", json!("remove"), "signature: missing"),
+        (2, "/signers_key", json!("remove"), "signers_key: missing"),
+        (4, "/members/1/key_g2", json!("remove"), "member 1: key_g2: missing"),
+        (4, "/members/1/key_g2", json!("01".repeat(128)), "member 1: key_g2: the point is not on"),
+        (4, "/members/1/key", json!(key), "member 1: key_g2: not the same key"),
+        (6, "/signatures", json!({}), "signatures: expected a list"),
+        (5, "/leaves/0/pk_y", json!("00".repeat(32)), "leaf 0: pk_y: not the public key"),
+        (5, "/leaves/0/sk", json!("00".repeat(32)), "leaf 0: sk: a secret key must not be zero"),
     ];
     for (kind, pointer, value, expected) in cases {
         let message = refusal(kind, pointer, value);
@@ -170,7 +188,7 @@ fn weights_are_exact_bare_or_quoted_and_one_if_absent() {
             {{"key": {key}, "weight": 340282366920938463463374607431768211455, "name": "first"}},
             {{"key": {key}, "weight": " 9007199254740993 "}}, {{"key": {key}, "pop": null}}]}}"#
     );
-    let committee = files::read_committee(Scratch::new().holding(text)).unwrap();
+    let committee = files::read_committee::<Bn254Poseidon>(Scratch::new().holding(text)).unwrap();
     let weights: Vec<_> = committee.members().iter().map(|member| member.weight).collect();
     assert_eq!(weights, [u128::MAX, (1 << 53) + 1, 1]);
 }
@@ -180,7 +198,10 @@ fn a_file_over_the_limit_is_refused_unread() {
     let scratch = Scratch::new();
     fs::File::create(scratch.path()).unwrap().set_len((512 << 20) + 1).unwrap();
     assert!(
-        files::read_committee(scratch.path()).unwrap_err().to_string().contains("limit of 512 MiB")
+        files::read_committee::<Bn254Poseidon>(scratch.path())
+            .unwrap_err()
+            .to_string()
+            .contains("limit of 512 MiB")
     );
 }
 
@@ -265,7 +286,7 @@ fn pointers(value: &Value, at: String) -> Vec<String> {
 
 proptest! {
     #[test]
-    fn every_spelling_reads_the_same(kind in 0..4usize, upper: bool, bare: bool, padding in 0..3usize, mark: bool, encoding in 0..3) {
+    fn every_spelling_reads_the_same(kind in 0..5usize, upper: bool, bare: bool, padding in 0..3usize, mark: bool, encoding in 0..3) {
         let text = retype(&sample(kind), upper, bare, &" ".repeat(padding));
         let text = format!("{}{text}", if mark { "\u{feff}" } else { "" });
         let bytes = match encoding {
@@ -277,7 +298,7 @@ proptest! {
     }
 
     #[test]
-    fn a_truncated_file_is_refused(kind in 0..5usize, length: Index) {
+    fn a_truncated_file_is_refused(kind in 0..7usize, length: Index) {
         let text = sample(kind).to_string();
         prop_assert!(reread(kind, text.as_bytes()).is_ok());
         prop_assert!(reread(kind, &text.as_bytes()[..length.index(text.len())]).is_err());
@@ -285,7 +306,7 @@ proptest! {
 
     #[test]
     fn any_value_or_byte_anywhere_is_read_or_refused_by_file_name(
-        kind in 0..5usize,
+        kind in 0..7usize,
         place: Index,
         value in any_json(),
         byte: u8,
@@ -296,7 +317,7 @@ proptest! {
         *place.get_mut(&mut bytes) = byte;
         for bytes in [file.to_string().into_bytes(), bytes] {
             match reread(kind, &bytes) {
-                Ok(read) if kind < 4 => prop_assert_eq!(reread(kind, read.to_string().as_bytes()).unwrap(), read),
+                Ok(read) if kind < 5 => prop_assert_eq!(reread(kind, read.to_string().as_bytes()).unwrap(), read),
                 Ok(_) => (),
                 Err(error) => prop_assert!(error.to_string().contains("input.json: ")),
             }

@@ -1,7 +1,7 @@
 //! A message, who signed it, and their aggregate signature.
 
 use crate::{
-    Committee, Error, Message, PublicKey, Signature, Signers, Statement, Suite,
+    Committee, Error, Message, Signature, Signers, Statement, Suite,
     bls::{finite, sum},
 };
 
@@ -23,7 +23,8 @@ impl<S: Suite> Attestation<S> {
         Self { message, signers, signature }
     }
 
-    /// Adds up `(member, signature)` shares without verifying them.
+    /// Adds up `(member, signature)` shares without verifying them. For shares that may be
+    /// wrong, there is [`Attestation::collect`].
     pub fn aggregate(
         committee: &Committee<S>,
         message: Message,
@@ -41,21 +42,15 @@ impl<S: Suite> Attestation<S> {
 
     /// Checks the signature under the sum of the marked keys, and says what that establishes.
     pub fn verify(&self, committee: &Committee<S>) -> Result<Statement, Error> {
-        self.signers.check_fits(committee.members().len())?;
-        let signers = || self.signers.indices().map(|index| &committee.members()[index]);
-        if signers().next().is_none() {
-            return Err(Error::NoSigners);
-        }
-        let key = finite(sum(signers().map(|member| member.key.0)));
-        let key = PublicKey::<S>(key.map_err(|_| Error::KeysCancel)?);
-        if !key.verifies(&self.message, &self.signature) {
+        S::check_message(self.message.as_bytes())?;
+        if !committee.signers_key(&self.signers)?.verifies(&self.message, &self.signature) {
             return Err(Error::WrongSignature);
         }
         Ok(Statement {
             root: committee.root(),
             message: self.message.clone(),
             signers: self.signers.clone(),
-            signed_weight: signers().map(|member| member.weight).sum(),
+            signed_weight: self.signers.indices().map(|i| committee.members()[i].weight).sum(),
             total_weight: committee.total_weight().clone(),
         })
     }

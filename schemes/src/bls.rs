@@ -9,7 +9,7 @@ use halo2curves_axiom::{
 use rand::{CryptoRng, RngCore, rngs::OsRng};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{Domain, EncodingError, Message, Suite, error::exactly};
+use crate::{Domain, EncodingError, Error, KeyError, Message, Suite, error::exactly};
 
 /// A non-zero scalar. It is wiped on drop, and neither prints nor serialises.
 pub struct SecretKey<S: Suite> {
@@ -55,12 +55,15 @@ impl<S: Suite> SecretKey<S> {
 
     /// The generator times this key.
     pub fn public_key(&self) -> PublicKey<S> {
-        PublicKey((S::KeyPoint::generator() * self.scalar()).to_affine())
+        let point = (S::KeyPoint::generator() * self.scalar()).to_affine();
+        let second = || (S::PairedKey::generator() * self.scalar()).to_affine();
+        PublicKey { point, paired: S::as_paired_key(&point).unwrap_or_else(second) }
     }
 
-    /// Signs `message`.
-    pub fn sign(&self, message: &Message) -> Signature<S> {
-        self.sign_in(Domain::Message, message.as_bytes())
+    /// Signs `message`, unless the suite takes no message of its length.
+    pub fn sign(&self, message: &Message) -> Result<Signature<S>, Error> {
+        S::check_message(message.as_bytes())?;
+        Ok(self.sign_in(Domain::Message, message.as_bytes()))
     }
 
     /// Signs the whole encoded public key, in a domain of its own.
@@ -81,42 +84,83 @@ impl<S: Suite> fmt::Debug for SecretKey<S> {
     }
 }
 
-/// A point of the key group's prime-order subgroup, other than infinity.
+/// A point of the key group's prime-order subgroup, other than infinity. In `bn254-eigenlayer` it
+/// comes with such a point of G2, which [`PublicKey::verifies`] and a committee check to match it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PublicKey<S: Suite>(pub(crate) S::KeyPoint);
+pub struct PublicKey<S: Suite> {
+    pub(crate) point: S::KeyPoint,
+    pub(crate) paired: S::PairedKey,
+}
 
 impl<S: Suite> PublicKey<S> {
-    /// Reads the suite's encoding, and checks the curve, the subgroup and infinity.
+    /// Reads all parts, one after the other, and checks the curve, the subgroup and infinity.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, EncodingError> {
-        finite(S::decode_key(bytes)?).map(Self)
+        Self::from_parts(bytes, None)
+            .map_err(|(KeyError::Key(error) | KeyError::KeyG2(error))| error)
     }
 
-    /// The suite's encoding.
+    /// The same for a key whose part in G2 may come apart.
+    pub fn from_parts(key: &[u8], key_g2: Option<&[u8]>) -> Result<Self, KeyError> {
+        let (key, key_g2) = if key_g2.is_some() { (key, key_g2) } else { S::split_key(key) };
+        let point = S::decode_key(key).and_then(finite).map_err(KeyError::Key)?;
+        let paired = match (S::as_paired_key(&point), key_g2) {
+            (Some(itself), None) => Ok(itself),
+            (None, Some(bytes)) => S::decode_paired_key(bytes).and_then(finite),
+            (Some(_), Some(_)) => Err(EncodingError::UnwantedPart(S::ID)),
+            (None, None) => Err(EncodingError::MissingPart(S::ID)),
+        };
+        Ok(Self { point, paired: paired.map_err(KeyError::KeyG2)? })
+    }
+
+    /// All parts, one after the other.
     pub fn to_bytes(&self) -> Vec<u8> {
-        S::encode_key(&self.0)
+        let (key, key_g2) = self.to_parts();
+        [key, key_g2.unwrap_or_default()].concat()
     }
 
-    /// The point.
+    /// The key, and the same in G2 where the suite has that.
+    pub fn to_parts(&self) -> (Vec<u8>, Option<Vec<u8>>) {
+        let key_g2 = Self::has_second_part().then(|| S::encode_paired_key(&self.paired));
+        (S::encode_key(&self.point), key_g2)
+    }
+
+    /// The point that the tree holds.
     pub fn point(&self) -> S::KeyPoint {
-        self.0
+        self.point
+    }
+
+    /// The point that signatures are paired with.
+    pub fn paired_point(&self) -> S::PairedKey {
+        self.paired
     }
 
     /// Whether `signature` is this key's on `message`.
     pub fn verifies(&self, message: &Message, signature: &Signature<S>) -> bool {
-        self.verifies_in(Domain::Message, message.as_bytes(), signature)
+        let message = message.as_bytes();
+        S::check_message(message).is_ok()
+            && S::is_same_key(&self.point, &self.paired)
+            && pairs_with::<S>(self.paired, S::hash_to_curve(Domain::Message, message), signature.0)
     }
 
-    pub(crate) fn verifies_in(
-        &self,
-        domain: Domain,
-        bytes: &[u8],
-        signature: &Signature<S>,
-    ) -> bool {
-        S::pairings_cancel(&[
-            (self.0, S::hash_to_curve(domain, bytes)),
-            (-S::KeyPoint::generator(), signature.0),
-        ])
+    pub(crate) fn has_second_part() -> bool {
+        S::as_paired_key(&S::KeyPoint::generator()).is_none()
     }
+
+    /// The sum of keys whose parts match, unless it is infinity.
+    pub(crate) fn sum<'a>(keys: impl Iterator<Item = &'a Self> + Clone) -> Option<Self> {
+        let point = finite(sum(keys.clone().map(|key| key.point))).ok()?;
+        let paired = S::as_paired_key(&point).unwrap_or_else(|| sum(keys.map(|key| key.paired)));
+        Some(Self { point, paired })
+    }
+}
+
+/// `e(key, hash) = e(generator, signature)`
+pub(crate) fn pairs_with<S: Suite>(
+    key: S::PairedKey,
+    hash: S::SignaturePoint,
+    signature: S::SignaturePoint,
+) -> bool {
+    S::pairings_cancel(&[(key, hash), (-S::PairedKey::generator(), signature)])
 }
 
 /// A point of the signature group's prime-order subgroup, other than infinity.

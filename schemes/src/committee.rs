@@ -1,45 +1,15 @@
 //! Committees: ordered lists of weighted keys.
 
-use std::{fmt, str::FromStr};
-
 use halo2curves_axiom::{bn256::Fr, ff::PrimeField};
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use crate::{Error, PublicKey, Root, SecretKey, Signature, Suite, bls, pop, tree};
+use crate::{
+    Error, PublicKey, Registration, Root, SecretKey, Signature, Signers, Suite, bls, tree,
+};
 
 /// The most members that a committee can have: 2^20, the leaves of the tree.
 pub const MAX_MEMBERS: usize = tree::ARITY.pow(tree::DEPTH as u32);
-
-/// What keeps a member from choosing a key that cancels the others'.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Registration {
-    /// Every member carries a proof of possession, and [`Committee::new`] checks it.
-    Pop,
-    /// A registry has checked possession already. Nothing here can tell whether it did.
-    External,
-}
-
-impl fmt::Display for Registration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Pop => "pop",
-            Self::External => "external",
-        })
-    }
-}
-
-impl FromStr for Registration {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        [Self::Pop, Self::External]
-            .into_iter()
-            .find(|known| known.to_string().eq_ignore_ascii_case(name))
-            .ok_or_else(|| Error::UnknownRegistration(name.to_owned()))
-    }
-}
 
 /// One seat. A key may hold several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,15 +46,13 @@ pub struct Committee<S: Suite> {
 }
 
 impl<S: Suite> Committee<S> {
-    /// Checks the size and the registration, and hashes the tree.
+    /// Checks the size, the keys' parts and the registration, and hashes the tree.
     pub fn new(registration: Registration, members: Vec<Member<S>>) -> Result<Self, Error> {
         Self::check_size(members.len())?;
-        if registration == Registration::Pop {
-            check_possession(&members)?;
-        }
-        let key_sum = bls::sum(members.iter().map(|member| member.key.0));
+        registration.check(&members)?;
+        let key_sum = bls::sum(members.iter().map(|member| member.key.point));
         let weights = || members.iter().map(|member| member.weight);
-        let leaves = members.par_iter().map(|m| tree::leaf::<S>(&m.key.0, m.weight)).collect();
+        let leaves = members.par_iter().map(|m| tree::leaf::<S>(&m.key.point, m.weight)).collect();
         let root = tree::root::<S>(leaves, weights().map(Fr::from_u128).sum(), &key_sum);
         let total_weight = weights().sum();
         Ok(Self { registration, members, total_weight, key_sum, root })
@@ -119,17 +87,17 @@ impl<S: Suite> Committee<S> {
         self.key_sum
     }
 
+    /// The sum of the marked members' keys, which their aggregate signature verifies under.
+    pub fn signers_key(&self, signers: &Signers) -> Result<PublicKey<S>, Error> {
+        signers.check_fits(self.members.len())?;
+        if signers.indices().next().is_none() {
+            return Err(Error::NoSigners);
+        }
+        PublicKey::sum(signers.indices().map(|i| &self.members[i].key)).ok_or(Error::KeysCancel)
+    }
+
     /// The root that verifiers trust.
     pub fn root(&self) -> Root {
         self.root
     }
-}
-
-fn check_possession<S: Suite>(members: &[Member<S>]) -> Result<(), Error> {
-    let claims = members
-        .iter()
-        .enumerate()
-        .map(|(index, member)| Ok((member.key, member.pop.ok_or(Error::MissingPop(index))?)))
-        .collect::<Result<Vec<_>, Error>>()?;
-    pop::first_wrong(&claims).map_or(Ok(()), |index| Err(Error::WrongPop(index)))
 }

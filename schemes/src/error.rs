@@ -1,6 +1,6 @@
 //! What can be wrong with keys, signatures, committees and attestations.
 
-use crate::{MAX_MEMBERS, MAX_MESSAGE_BYTES};
+use crate::{MAX_MEMBERS, MAX_MESSAGE_BYTES, SuiteId};
 
 /// Why bytes are not a key, a signature or a root.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,6 +19,22 @@ pub enum EncodingError {
     Infinity,
     #[error("a secret key must not be zero")]
     ZeroSecret,
+    #[error("{0} bytes would be a compressed point, but its top two bits are not gnark's flags")]
+    Flags(usize),
+    #[error("missing: in {0} a key comes with the same key in G2")]
+    MissingPart(SuiteId),
+    #[error("in {0} a key has no part in G2")]
+    UnwantedPart(SuiteId),
+}
+
+/// Which part of a public key is at fault.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message describes its variant")]
+pub enum KeyError {
+    #[error("key: {0}")]
+    Key(EncodingError),
+    #[error("key_g2: {0}")]
+    KeyG2(EncodingError),
 }
 
 /// Why a committee, an attestation or a threshold is refused.
@@ -32,6 +48,12 @@ pub enum Error {
     MissingPop(usize),
     #[error("member {0}: pop: not a proof of possession of this member's key")]
     WrongPop(usize),
+    #[error("member {0}: key_g2: not the same key as its key in G1")]
+    KeysDiffer(usize),
+    #[error("this build has the suites {known}, not {0:?}", known = SuiteId::ALL.map(SuiteId::name).join(", "))]
+    UnknownSuite(String),
+    #[error("message: {suite} signs a digest of 32 bytes, not {found}")]
+    NotADigest { suite: SuiteId, found: usize },
     #[error("unknown registration {0:?}: this build has \"pop\" and \"external\"")]
     UnknownRegistration(String),
     #[error("{0} bytes are over the limit of {MAX_MESSAGE_BYTES} for a message")]
@@ -57,7 +79,11 @@ impl Error {
     pub fn is_false_claim(&self) -> bool {
         matches!(
             self,
-            Self::WrongPop(_) | Self::NoSigners | Self::KeysCancel | Self::WrongSignature
+            Self::WrongPop(_)
+                | Self::KeysDiffer(_)
+                | Self::NoSigners
+                | Self::KeysCancel
+                | Self::WrongSignature
         )
     }
 }

@@ -12,7 +12,7 @@
 //! let committee = Committee::new(Registration::Pop, members)?;
 //!
 //! let message = Message::new(b"block 42".to_vec())?;
-//! let shares = [0, 2].map(|member| (member, secrets[member].sign(&message)));
+//! let shares = [(0, secrets[0].sign(&message)?), (2, secrets[2].sign(&message)?)];
 //! let attestation = Attestation::aggregate(&committee, message, &shares)?;
 //!
 //! let statement = attestation.verify(&committee)?;
@@ -21,13 +21,15 @@
 //! ```
 
 mod attestation;
+mod batch;
 mod bls;
 pub mod bn254;
 mod committee;
 mod error;
 mod message;
-mod pop;
 pub mod poseidon;
+mod registration;
+mod shares;
 mod signers;
 mod statement;
 mod suite;
@@ -37,11 +39,13 @@ pub use halo2curves_axiom as curves;
 
 pub use attestation::Attestation;
 pub use bls::{PublicKey, SecretKey, Signature};
-pub use bn254::Bn254Poseidon;
-pub use committee::{Committee, MAX_MEMBERS, Member, Registration};
-pub use error::{EncodingError, Error};
+pub use bn254::{Bn254Eigenlayer, Bn254Poseidon};
+pub use committee::{Committee, MAX_MEMBERS, Member};
+pub use error::{EncodingError, Error, KeyError};
 pub use message::{MAX_MESSAGE_BYTES, Message};
+pub use registration::Registration;
+pub use shares::{Collected, ShareFault};
 pub use signers::Signers;
 pub use statement::{Statement, Threshold};
-pub use suite::{Domain, Suite};
+pub use suite::{Domain, Suite, SuiteId};
 pub use tree::Root;

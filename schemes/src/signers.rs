@@ -41,7 +41,7 @@ impl Signers {
     }
 
     /// The marked members, in order.
-    pub fn indices(&self) -> impl Iterator<Item = usize> + '_ {
+    pub fn indices(&self) -> impl Iterator<Item = usize> + Clone + '_ {
         (0..self.0.len() * 8).filter(|&member| self.contains(member))
     }
 

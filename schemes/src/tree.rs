@@ -85,7 +85,7 @@ pub fn parents(nodes: &[Fr], level: usize) -> Vec<Fr> {
 /// The first input of the root's hash, less the number of members that is added to it:
 /// the suite's tag times 2^24.
 pub fn root_tag<S: Suite>() -> Fr {
-    poseidon::tag(&format!("quorate/{}", S::NAME)) * Fr::from(1 << 24)
+    poseidon::tag(&format!("quorate/{}", S::ID)) * Fr::from(1 << 24)
 }
 
 /// The root of a committee with these leaves, total weight and sum of all keys.

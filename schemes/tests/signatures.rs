@@ -42,7 +42,7 @@ fn message(bytes: &[u8]) -> Message {
 fn an_attestation_verifies_for_its_message_and_signers_only() {
     let secrets = secrets(10);
     let committee = Committee::new(Registration::Pop, members(&secrets)).unwrap();
-    let shares = [1, 4, 9].map(|member| (member, secrets[member].sign(&message(b"a"))));
+    let shares = [1, 4, 9].map(|member| (member, secrets[member].sign(&message(b"a")).unwrap()));
     let honest = Attestation::aggregate(&committee, message(b"a"), &shares).unwrap();
     let statement = honest.verify(&committee).unwrap();
     assert_eq!(statement.signers.as_bytes(), [0b1_0010, 0b10]);
@@ -72,7 +72,7 @@ fn keys_that_cancel_attest_to_nothing() {
     let members = keys.map(|key| Member::new(key, 1, None)).to_vec();
     let committee = Committee::new(Registration::External, members).unwrap();
     let both = Signers::from_bytes(vec![0b11]);
-    let attestation = Attestation::new(message(b"a"), both, secret.sign(&message(b"a")));
+    let attestation = Attestation::new(message(b"a"), both, secret.sign(&message(b"a")).unwrap());
     assert_eq!(attestation.verify(&committee), Err(Error::KeysCancel));
 }
 
@@ -81,7 +81,7 @@ fn a_rogue_key_forges_without_registration_and_is_refused_with_it() {
     let [victim, attacker] = secrets(2).try_into().unwrap();
     let rogue = key(attacker.public_key().point() - victim.public_key().point());
     // The best that the attacker can do is to sign the rogue key with the secret that they have.
-    let sign = |bytes: &[u8]| attacker.sign(&message(bytes));
+    let sign = |bytes: &[u8]| attacker.sign(&message(bytes)).unwrap();
     let members =
         vec![Member::registered(&victim, 1), Member::new(rogue, 1, Some(sign(&rogue.to_bytes())))];
 
@@ -106,7 +106,7 @@ fn the_batch_names_the_first_wrong_proof_even_when_two_cancel() {
 fn a_proof_of_possession_has_its_own_domain_and_covers_both_coordinates() {
     let secret = &secrets(1)[0];
     let (own, pop) = (secret.public_key(), secret.prove_possession());
-    let as_message = secret.sign(&message(&own.to_bytes()));
+    let as_message = secret.sign(&message(&own.to_bytes())).unwrap();
     let negated = (key(-G1::from(own.point())), signature(-G2::from(pop.point())));
     for (key, pop) in [(own, as_message), negated] {
         let members = vec![Member::new(key, 1, Some(pop))];

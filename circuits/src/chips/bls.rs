@@ -2,7 +2,7 @@
 
 use quorate_schemes::{
     Bn254Poseidon, PublicKey, Signature,
-    bn254::{LEAF_LOW_BITS, MessageWords},
+    bn254::MessageWords,
     curves::bn256::{G1Affine, G2Affine},
 };
 
@@ -10,7 +10,6 @@ use super::{g1, g2, hash_to_g2::hash_to_g2, packed_key::PackedKey};
 use crate::{
     Bn254, Cell, Trace,
     curve::{G1Point, Point},
-    field::canonical::Canonical,
     gates::{native::Bit, range},
     pairing,
 };
@@ -71,13 +70,8 @@ impl BlsChip {
 
     /// Loads a key.
     pub fn load_key(t: &mut Trace, key: &PublicKey<Bn254Poseidon>) -> Key {
-        let PackedKey { coordinates, words } = PackedKey::load(t, &key.point());
-        // No root pins these words, so the packing must be made unique here.
-        for (coordinate, low) in coordinates.into_iter().zip(words) {
-            Canonical::assert(t, coordinate);
-            t.scope("low word", |t| range::check(t, low, LEAF_LOW_BITS as u32));
-        }
-        Key { point: Point::assert_on_curve(t, coordinates[0], coordinates[1]), words }
+        let (point, words) = PackedKey::load_point(t, &key.point());
+        Key { point, words }
     }
 
     /// Constrains `signature` to be in G2, not infinity, and `key`'s on `message`.

@@ -1,6 +1,6 @@
 //! The committee's tree, hashed once from its leaves to its root.
 
-use std::array;
+use std::{array, marker::PhantomData};
 
 use quorate_schemes::{
     Bn254Poseidon, Committee, MAX_MEMBERS,
@@ -10,21 +10,22 @@ use quorate_schemes::{
 
 use super::packed_key::PackedKey;
 use crate::{
-    Cell, Error, Fr, Trace,
+    Cell, CircuitSuite, Error, Fr, Trace,
     gates::{native, poseidon, range},
 };
 
 /// A committee, padded to a capacity with empty seats: the key (0, 0) and no weight.
 #[derive(Clone, Debug)]
-pub struct CommitteeWitness {
+pub struct CommitteeWitness<S: CircuitSuite = Bn254Poseidon> {
     pub(crate) seats: Vec<(G1Affine, u128)>,
     pub(crate) members: usize,
     pub(crate) key_sum: G1Affine,
+    suite: PhantomData<S>,
 }
 
-impl CommitteeWitness {
+impl<S: CircuitSuite> CommitteeWitness<S> {
     /// Refuses a committee over the capacity.
-    pub fn new(committee: &Committee<Bn254Poseidon>, capacity: usize) -> Result<Self, Error> {
+    pub fn new(committee: &Committee<S>, capacity: usize) -> Result<Self, Error> {
         let (mut witness, members) = (Self::blank(capacity)?, committee.members());
         if members.len() > capacity {
             return Err(Error::OverCapacity { members: members.len(), capacity });
@@ -37,14 +38,14 @@ impl CommitteeWitness {
 
     /// Empty seats only: enough to give a circuit its shape.
     pub fn blank(capacity: usize) -> Result<Self, Error> {
-        Self::check_capacity(capacity)?;
+        MerkleChip::check_capacity(capacity)?;
         let nobody = G1Affine::identity();
-        Ok(Self { seats: vec![(nobody, 0); capacity], members: 0, key_sum: nobody })
-    }
-
-    /// Refuses a capacity that the tree does not have.
-    pub fn check_capacity(capacity: usize) -> Result<(), Error> {
-        if (1..=MAX_MEMBERS).contains(&capacity) { Ok(()) } else { Err(Error::Capacity(capacity)) }
+        Ok(Self {
+            seats: vec![(nobody, 0); capacity],
+            members: 0,
+            key_sum: nobody,
+            suite: PhantomData,
+        })
     }
 }
 
@@ -86,9 +87,14 @@ pub struct CommitteeCells {
 pub struct MerkleChip;
 
 impl MerkleChip {
+    /// Refuses a capacity that the tree does not have.
+    pub fn check_capacity(capacity: usize) -> Result<(), Error> {
+        if (1..=MAX_MEMBERS).contains(&capacity) { Ok(()) } else { Err(Error::Capacity(capacity)) }
+    }
+
     /// Loads every seat and computes the root. Keys are not checked to be on the curve: that is
     /// what trusting a root means.
-    pub fn open(t: &mut Trace, witness: &CommitteeWitness) -> CommitteeCells {
+    pub fn open<S: CircuitSuite>(t: &mut Trace, witness: &CommitteeWitness<S>) -> CommitteeCells {
         t.scope("committee", |t| {
             let seats: Vec<Seat> = witness.seats.iter().map(|seat| load_seat(t, seat)).collect();
             let weights: Vec<_> = seats.iter().map(|seat| (seat.weight, Cell::ONE)).collect();
@@ -98,8 +104,8 @@ impl MerkleChip {
             let members = t.hinted("members", Fr::from(witness.members as u64));
             // Kept below the tag, so that a root of another suite cannot pass as this one's.
             t.scope("members", |t| range::check(t, members, MAX_MEMBERS.ilog2() + 1));
-            let header = native::dot(t, &[(members, Cell::ONE)], tree::root_tag::<Bn254Poseidon>());
-            let key_sum = t.witness(tree::leaf::<Bn254Poseidon>(&witness.key_sum, 0));
+            let header = native::dot(t, &[(members, Cell::ONE)], tree::root_tag::<S>());
+            let key_sum = t.witness(tree::leaf::<S>(&witness.key_sum, 0));
             let root = poseidon::hash(t, [header, top, total_weight, key_sum]);
             CommitteeCells { root, members, total_weight, seats }
         })
@@ -107,7 +113,7 @@ impl MerkleChip {
 }
 
 fn load_seat(t: &mut Trace, (key, weight): &(G1Affine, u128)) -> Seat {
-    let key = PackedKey::load(t, key);
+    let key = PackedKey::load(t, [key.x, key.y]);
     let weight = t.hinted("weight", Fr::from_u128(*weight));
     t.scope("weight", |t| range::check(t, weight, u128::BITS));
     Seat { key, weight }

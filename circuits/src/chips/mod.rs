@@ -1,11 +1,14 @@
-//! The chips of the suite `bn254-poseidon`.
+//! The chips of the suites on BN254.
 
 pub(crate) mod bls;
+mod eigenlayer;
 pub(crate) mod hash_to_g2;
 pub(crate) mod merkle;
 mod packed_key;
 pub(crate) mod quorum;
 pub(crate) mod statement;
+pub(crate) mod suite;
+pub(crate) mod witness;
 
 use quorate_schemes::curves::bn256::{Fq2, G1Affine, G2Affine};
 

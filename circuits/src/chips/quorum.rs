@@ -1,13 +1,9 @@
 //! The whole statement: these members of this committee signed this message.
 
-use quorate_schemes::{
-    Attestation, Bn254Poseidon, Committee, Signers, bn254::MessageWords, curves::bn256::G2Affine,
-};
-
-use super::{bls, statement::WORD_BYTES};
+use super::{packed_key::PackedKey, statement::WORD_BYTES};
 use crate::{
-    BlsChip, Cell, CommitteeWitness, Error, Fr, MerkleChip, Parameters, Seat, StatementCells,
-    Trace,
+    BlsChip, Cell, CircuitSuite, Fr, MerkleChip, Pairing, Parameters, QuorumWitness, Seat,
+    StatementCells, Trace,
     curve::key_sum,
     gates::{
         native::{self, Bit},
@@ -15,41 +11,6 @@ use crate::{
     },
     integer::{inverse_or_zero, power_of_two},
 };
-
-/// Everything that the prover knows.
-#[derive(Clone, Debug)]
-pub struct QuorumWitness {
-    pub(crate) committee: CommitteeWitness,
-    pub(crate) signers: Signers,
-    pub(crate) message: MessageWords,
-    pub(crate) signature: G2Affine,
-}
-
-impl QuorumWitness {
-    /// Refuses a committee over the capacity. It does not check the attestation.
-    pub fn new(
-        committee: &Committee<Bn254Poseidon>,
-        attestation: &Attestation<Bn254Poseidon>,
-        capacity: usize,
-    ) -> Result<Self, Error> {
-        Ok(Self {
-            committee: CommitteeWitness::new(committee, capacity)?,
-            signers: attestation.signers.clone(),
-            message: MessageWords::new(attestation.message.as_bytes()),
-            signature: attestation.signature.point(),
-        })
-    }
-
-    /// A witness that satisfies nothing: enough to give a circuit its shape.
-    pub fn blank(capacity: usize) -> Result<Self, Error> {
-        Ok(Self {
-            committee: CommitteeWitness::blank(capacity)?,
-            signers: Signers::from_bytes(Vec::new()),
-            message: MessageWords::new(&[]),
-            signature: G2Affine::generator(),
-        })
-    }
-}
 
 /// The Merkle and BLS chips, joined by the sum of the signers' keys.
 #[derive(Clone, Copy, Debug)]
@@ -62,8 +23,12 @@ impl QuorumChip {
 
     /// Constrains that the members of the committee under `root` that `bitmap` marks hold
     /// `signed_weight` of `total_weight`, and that a signature on `message` verifies under the sum
-    /// of their keys.
-    pub fn assert_quorum(t: &mut Trace, witness: &QuorumWitness) -> StatementCells {
+    /// of their keys. With [`Pairing::Verifier`] it gives that sum in place of checking a signature.
+    pub fn assert_quorum<S: CircuitSuite>(
+        t: &mut Trace,
+        pairing: Pairing,
+        witness: &QuorumWitness<S>,
+    ) -> StatementCells {
         let committee = MerkleChip::open(t, &witness.committee);
         let seats = committee.seats.iter().enumerate();
         let bits: Vec<Bit> =
@@ -77,7 +42,13 @@ impl QuorumChip {
         let key = t.scope("key sum", |t| key_sum::sum_selected(t, &keys));
 
         let message = BlsChip::load_message(t, &witness.message);
-        bls::assert_signed_under(t, key, &message, &witness.signature);
+        let (hashed_point, signers_key) = match pairing {
+            Pairing::Circuit => (S::assert_signed(t, key, &message, &witness.signed), None),
+            Pairing::Verifier => (
+                S::hash_for_verifier(t, &message),
+                Some(t.scope("signers' key", |t| PackedKey::words_of(t, [key.x(), key.y()]))),
+            ),
+        };
 
         StatementCells {
             root: committee.root,
@@ -86,13 +57,19 @@ impl QuorumChip {
             total_weight: committee.total_weight,
             bitmap_bytes: bitmap_bytes(t, committee.members, witness.signers.as_bytes().len()),
             bitmap: bits.chunks(8 * WORD_BYTES).map(|bits| pack(t, bits)).collect(),
+            hashed_point,
+            signers_key,
         }
     }
 
     /// The circuit that Quorate proves: this chip alone, with the statement exposed.
-    pub fn trace(parameters: &Parameters, witness: &QuorumWitness) -> Trace {
+    pub fn trace<S: CircuitSuite>(
+        parameters: &Parameters,
+        pairing: Pairing,
+        witness: &QuorumWitness<S>,
+    ) -> Trace {
         let mut trace = Trace::new(parameters);
-        Self::assert_quorum(&mut trace, witness).expose(&mut trace);
+        Self::assert_quorum(&mut trace, pairing, witness).expose(&mut trace);
         trace
     }
 }

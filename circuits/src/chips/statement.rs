@@ -1,9 +1,12 @@
 //! The statement as public inputs, in the circuit and for the verifier. The two must agree.
 
 use num_bigint::BigUint;
-use quorate_schemes::{MAX_MEMBERS, Statement, bn254::MessageWords};
+use quorate_schemes::{
+    MAX_MEMBERS, PublicKey, Statement,
+    bn254::{self, MessageWords},
+};
 
-use crate::{Cell, Error, Fr, MessageCells, Trace, integer::from_integer};
+use crate::{Cell, CircuitSuite, Error, Fr, MessageCells, Pairing, Trace, integer::from_integer};
 
 /// Bytes of the bitmap in one public input.
 pub(crate) const WORD_BYTES: usize = 31;
@@ -24,21 +27,41 @@ pub struct StatementCells {
     pub bitmap_bytes: Cell,
     /// The bitmap, little-endian, 248 seats to a cell.
     pub bitmap: Vec<Cell>,
+    /// The message's point, packed as keys are, where it is public. In `bn254-eigenlayer` nothing
+    /// in the circuit ties it to `message`: the verifier must compute it.
+    pub hashed_point: Vec<Cell>,
+    /// With [`Pairing::Verifier`], the sum of the signers' keys, packed. No signature has then been
+    /// checked under it.
+    pub signers_key: Option<[Cell; 3]>,
 }
 
 impl StatementCells {
     /// Exposes the cells in the order of [`public_inputs`].
     pub fn expose(&self, t: &mut Trace) {
-        let Self { root, message, signed_weight, total_weight, bitmap_bytes, bitmap } = self;
+        let Self { root, message, signed_weight, total_weight, bitmap_bytes, bitmap, .. } = self;
         let head = [*root, message.high(), message.low(), message.prehashed()];
         let tail = [*signed_weight, *total_weight, *bitmap_bytes];
-        head.iter().chain(&tail).chain(bitmap).for_each(|&cell| t.expose(cell));
+        let points = self.hashed_point.iter().chain(self.signers_key.iter().flatten());
+        head.iter().chain(&tail).chain(bitmap).chain(points).for_each(|&cell| t.expose(cell));
     }
 }
 
 /// What a verifier holds a proof of `statement` against. No two statements give the same inputs,
 /// short of a Keccak-256 collision: one whose numbers would not fit is refused.
-pub fn public_inputs(statement: &Statement, capacity: usize) -> Result<Vec<Fr>, Error> {
+///
+/// `signers_key` is given exactly for [`Pairing::Verifier`]. The caller must then also check the
+/// signature under it.
+pub fn public_inputs<S: CircuitSuite>(
+    statement: &Statement,
+    capacity: usize,
+    pairing: Pairing,
+    signers_key: Option<&PublicKey<S>>,
+) -> Result<Vec<Fr>, Error> {
+    if signers_key.is_some() != (pairing == Pairing::Verifier) {
+        return Err(Error::SignersKey);
+    }
+    let message = statement.message.as_bytes();
+    S::check_message(message)?;
     let bitmap = statement.signers.as_bytes();
     if !(1..=capacity.div_ceil(8)).contains(&bitmap.len()) {
         return Err(Error::BitmapLength { bytes: bitmap.len(), capacity });
@@ -51,7 +74,7 @@ pub fn public_inputs(statement: &Statement, capacity: usize) -> Result<Vec<Fr>, 
     };
 
     let mut inputs = vec![statement.root.to_field()];
-    inputs.extend(MessageWords::new(statement.message.as_bytes()).to_fields());
+    inputs.extend(MessageWords::new(message).to_fields());
     inputs.push(weight("signed_weight", &statement.signed_weight)?);
     inputs.push(weight("total_weight", &statement.total_weight)?);
     inputs.push(Fr::from(bitmap.len() as u64));
@@ -60,5 +83,8 @@ pub fn public_inputs(statement: &Statement, capacity: usize) -> Result<Vec<Fr>, 
         bitmap.chunks(WORD_BYTES).map(|word| from_integer::<Fr>(&BigUint::from_bytes_le(word))),
     );
     inputs.resize(length, Fr::zero());
+
+    inputs.extend(S::hash_words(pairing, message));
+    inputs.extend(signers_key.iter().flat_map(|key| bn254::pack([key.point().x, key.point().y])));
     Ok(inputs)
 }

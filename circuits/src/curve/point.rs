@@ -4,7 +4,7 @@ use std::array;
 
 use crate::{
     Curve, Trace, Twist,
-    field::{Element, Fp2, Value, fp12::frobenius_factors},
+    field::{Element, Fp, Fp2, Linear, Value, fp12::frobenius_factors},
     integer::signed_digits,
 };
 
@@ -97,6 +97,23 @@ impl<C: Curve, const N: usize> Point<C, N> {
         let x = (slope * slope - (self.x + other_x)).reduce(t);
         let y = (slope * (self.x - x) - self.y).reduce(t);
         Step { slope, sum: Self { x, y } }
+    }
+}
+
+impl<C: Curve> G1Point<C> {
+    /// `self + sign * other`, for a sign of 1 or -1 that is a witness. Where the two share an x
+    /// the result may be free: the caller must rule that out.
+    pub(crate) fn add_signed_unchecked(
+        &self,
+        t: &mut Trace<C>,
+        sign: Linear<C, 1>,
+        other: &Self,
+    ) -> Self {
+        t.scope("add signed", |t| {
+            let rise = sign * other.y - self.y;
+            let slope = Fp::quotient_unchecked(t, "slope", rise, other.x - self.x);
+            self.follow(t, slope, other.x).sum
+        })
     }
 }
 

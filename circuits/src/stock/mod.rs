@@ -96,7 +96,7 @@ impl Witness {
         if shares.is_empty() && !signers.is_empty() {
             signatures = vec![G2Affine::generator(); signers.len() - 1];
             let rest = G2::generator() * Fr::from(signatures.len() as u64);
-            signatures.push((quorum.signature - rest).to_affine());
+            signatures.push((quorum.signed.signature - rest).to_affine());
         }
         if signatures.len() != signers.len() || signers.is_empty() {
             return Err(Error::SignerCount {
@@ -153,7 +153,12 @@ impl Design {
         (signers, capacity): (usize, usize),
     ) -> Result<Vec<Fr>, Error> {
         let message = MessageWords::new(statement.message.as_bytes()).to_fields();
-        let mut inputs = crate::public_inputs(statement, capacity)?;
+        let mut inputs = crate::public_inputs::<Bn254Poseidon>(
+            statement,
+            capacity,
+            crate::Pairing::Circuit,
+            None,
+        )?;
         // halo2 takes inputs past the circuit's own without a word, and pads too few with zeros.
         let marked: Vec<_> = statement.signers.indices().collect();
         if marked.len() != signers {

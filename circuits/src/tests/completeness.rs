@@ -4,7 +4,7 @@ use super::{
     checker::{failures, failures_against, large},
     fixture::{Case, MESSAGE, public_key, scalars, signature},
 };
-use crate::{BlsChip, Fr, Parameters, QuorumChip};
+use crate::{BlsChip, Fr, Pairing, Parameters, QuorumChip};
 
 fn accepts(secrets: &[Fr], signers: &[usize]) {
     let seats: Vec<_> = secrets.iter().copied().zip(1..).collect();
@@ -94,7 +94,11 @@ fn other_limbs_prove_the_same_statement() {
     for (lookup_bits, limb_bits, num_limbs) in [(13, 52, 5), (15, 64, 4), (14, 43, 6), (15, 84, 4)]
     {
         let parameters = Parameters::new(lookup_bits, limb_bits, num_limbs).unwrap();
-        failures_against(&QuorumChip::trace(&parameters, &case.witness), &case.inputs).none();
+        failures_against(
+            &QuorumChip::trace(&parameters, Pairing::Circuit, &case.witness),
+            &case.inputs,
+        )
+        .none();
     }
 }
 

@@ -2,10 +2,10 @@
 
 use quorate_schemes::{
     Attestation, Bn254Poseidon as S, Committee, Domain, Member, Message, PublicKey, Registration,
-    Signature, Signers, Suite,
+    SecretKey, Signature, Signers, Suite,
     curves::{
         bn256::{G1Affine, G2Affine},
-        ff::Field,
+        ff::{Field, PrimeField},
         group::Curve,
     },
 };
@@ -13,7 +13,9 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 
 use super::checker::{Failures, failures_against, large};
-use crate::{Fr, QuorumChip, QuorumWitness, Trace, public_inputs};
+use crate::{
+    CircuitSuite, Fr, Pairing, QuorumChip, QuorumWitness, Trace, public_inputs, trace::Strip,
+};
 
 pub const MESSAGE: [u8; 32] = *b"what the committee really signed";
 
@@ -42,16 +44,24 @@ pub fn signature(secret: Fr, message: &[u8]) -> Signature<S> {
     Signature::from_bytes(&S::encode_signature(&sign(secret, message))).unwrap()
 }
 
+fn secret_key<T: Suite<Scalar = Fr>>(secret: Fr) -> SecretKey<T> {
+    SecretKey::from_bytes(&Vec::from_iter(secret.to_repr().into_iter().rev())).unwrap()
+}
+
 pub fn committee(seats: &[(Fr, u128)]) -> Committee<S> {
-    let members =
-        seats.iter().map(|&(secret, weight)| Member::new(public_key(secret), weight, None));
-    Committee::new(Registration::External, members.collect()).unwrap()
+    committee_in(seats)
+}
+
+fn committee_in<T: Suite<Scalar = Fr>>(seats: &[(Fr, u128)]) -> Committee<T> {
+    let member = |&(secret, weight)| Member::new(secret_key(secret).public_key(), weight, None);
+    Committee::new(Registration::External, seats.iter().map(member).collect()).unwrap()
 }
 
 /// An honest witness, and the public inputs that a verifier derives natively.
 #[derive(Clone)]
-pub struct Case {
-    pub witness: QuorumWitness,
+pub struct Case<T: CircuitSuite = S> {
+    pub witness: QuorumWitness<T>,
+    pub pairing: Pairing,
     pub inputs: Vec<Fr>,
     /// The sum of the signers' secrets.
     pub secret: Fr,
@@ -68,30 +78,47 @@ pub mod input {
 
 impl Case {
     pub fn new(seats: &[(Fr, u128)], signers: &[usize], capacity: usize, message: &[u8]) -> Self {
-        let committee = committee(seats);
-        let secret = signers.iter().map(|&signer| seats[signer].0).sum();
-        let attestation = Attestation::new(
-            Message::new(message.to_vec()).unwrap(),
-            Signers::from_indices(seats.len(), signers.iter().copied()).unwrap(),
-            signature(secret, message),
-        );
-        let inputs = public_inputs(&attestation.verify(&committee).unwrap(), capacity).unwrap();
-        Self {
-            witness: QuorumWitness::new(&committee, &attestation, capacity).unwrap(),
-            inputs,
-            secret,
-        }
+        Self::with(Pairing::Circuit, seats, signers, capacity, message)
     }
 
     /// Five members of weight 10, of whom `signers` sign [`MESSAGE`], under a capacity of six.
     pub fn signed_by(signers: &[usize]) -> Self {
-        Self::new(&scalars::<5>().map(|secret| (secret, 10)), signers, 6, &MESSAGE)
+        Self::of_five(Pairing::Circuit, signers)
+    }
+}
+
+impl<T: CircuitSuite<Scalar = Fr>> Case<T> {
+    pub fn with(
+        pairing: Pairing,
+        seats: &[(Fr, u128)],
+        signers: &[usize],
+        capacity: usize,
+        message: &[u8],
+    ) -> Self {
+        let (committee, message) =
+            (committee_in::<T>(seats), Message::new(message.to_vec()).unwrap());
+        let secret = signers.iter().map(|&signer| seats[signer].0).sum();
+        let signature = secret_key(secret).sign(&message).unwrap();
+        let signers = Signers::from_indices(seats.len(), signers.iter().copied()).unwrap();
+        let key = (pairing == Pairing::Verifier).then(|| committee.signers_key(&signers).unwrap());
+        let attestation = Attestation::new(message, signers, signature);
+        let statement = attestation.verify(&committee).unwrap();
+        Self {
+            witness: QuorumWitness::new(&committee, &attestation, capacity).unwrap(),
+            pairing,
+            inputs: public_inputs(&statement, capacity, pairing, key.as_ref()).unwrap(),
+            secret,
+        }
+    }
+
+    pub fn of_five(pairing: Pairing, signers: &[usize]) -> Self {
+        Self::with(pairing, &scalars::<5>().map(|secret| (secret, 10)), signers, 6, &MESSAGE)
     }
 
     pub fn trace(&self, lies: impl FnOnce(&mut Trace)) -> Trace {
         let mut t = large();
         lies(&mut t);
-        QuorumChip::assert_quorum(&mut t, &self.witness).expose(&mut t);
+        QuorumChip::assert_quorum(&mut t, self.pairing, &self.witness).expose(&mut t);
         t
     }
 
@@ -101,5 +128,17 @@ impl Case {
 
     pub fn failures_with(&self, lies: impl FnOnce(&mut Trace)) -> Failures {
         failures_against(&self.trace(lies), &self.inputs)
+    }
+
+    /// The rows must be those that keys were made for, whoever signed.
+    pub fn assert_has_the_shape_of_the_keys(&self) {
+        let blank = QuorumWitness::<T>::blank(self.witness.committee.seats.len()).unwrap();
+        let keygen = QuorumChip::trace(large().parameters(), self.pairing, &blank);
+        let proving = self.trace(|_| ());
+        assert_eq!(proving.exposed, keygen.exposed);
+        for strip in Strip::ALL {
+            assert!(proving.strips[strip].advice == keygen.strips[strip].advice);
+            assert!(proving.strips[strip].fixed == keygen.strips[strip].fixed);
+        }
     }
 }

@@ -18,7 +18,7 @@ use super::{
     fixture::{Case, MESSAGE, committee, input, key, public_key, scalars, sign, signature},
 };
 use crate::{
-    Bn254, CommitteeWitness, Fr, MerkleChip, QuorumChip, QuorumWitness, Trace,
+    Bn254, CommitteeWitness, Fr, MerkleChip, Trace,
     chips::{g1, g2},
     curve::Point,
     field::Value,
@@ -47,7 +47,7 @@ fn relabelled() -> Case {
 fn impersonation() -> Case {
     let mut case = Case::signed_by(&[0]);
     case.witness.committee.seats[0].0 = key(attacker());
-    case.witness.signature = sign(attacker(), &MESSAGE);
+    case.witness.signed.signature = sign(attacker(), &MESSAGE);
     case
 }
 
@@ -71,7 +71,7 @@ fn forgery_01_the_result_is_constrained_and_the_statement_is_public() {
         inputs[index] += Fr::ONE;
         failures_against(&honest, &inputs).only(&[PUBLIC_INPUT]);
     }
-    case.witness.signature = sign(attacker(), &MESSAGE);
+    case.witness.signed.signature = sign(attacker(), &MESSAGE);
     case.failures().only(&[WRONG_PAIRING]);
 }
 
@@ -97,7 +97,7 @@ fn forgery_02_the_generator_is_a_constant() {
     failures(&forged).only(&["generator: native"]);
 
     // The real circuit loads no witness for it: one would be range-checked.
-    case.witness.signature = hash;
+    case.witness.signed.signature = hash;
     let real = case.trace(|_| ());
     let scopes = |strip| (0..real.strips[strip].block_ends.len()).map(move |block| (strip, block));
     let in_generator = |(strip, block)| real.probe.scope(strip, block).starts_with("generator");
@@ -135,13 +135,13 @@ fn forgery_04_the_hashed_point_has_no_known_logarithm() {
     let mut case = relabelled();
     let [signed, wished] =
         [MESSAGE, OTHER_MESSAGE].map(|message| poseidon::hash(hash_inputs(&message, 0)));
-    case.witness.signature =
-        (case.witness.signature * (wished * signed.invert().unwrap())).to_affine();
+    case.witness.signed.signature =
+        (case.witness.signed.signature * (wished * signed.invert().unwrap())).to_affine();
     case.failures().only(&[WRONG_PAIRING]);
 
     // Nor can the prover put the prototype's point in place of the hash.
     let point = (G2Affine::generator() * wished).to_affine();
-    case.witness.signature = (point * case.secret).to_affine();
+    case.witness.signed.signature = (point * case.secret).to_affine();
     let additions = signed_digits(BN_X.into()).iter().filter(|&&digit| digit != 0).count() + 3;
     let substitute = |t: &mut Trace| {
         for (part, value) in g2(&point).into_iter().enumerate() {
@@ -158,7 +158,7 @@ fn forgery_05_the_key_that_is_summed_is_the_key_that_is_hashed() {
     impersonation().failures_with(hash_the_member).only(&["committee/tree: start"]);
 
     let mut case = Case::signed_by(&[0]);
-    case.witness.signature = sign(attacker(), &MESSAGE);
+    case.witness.signed.signature = sign(attacker(), &MESSAGE);
     let sum_the_attacker = |t: &mut Trace| {
         for (part, value) in g1(&key(attacker())).into_iter().enumerate() {
             t.probe.lie_once("remove offset/add/result", part, value);
@@ -171,7 +171,7 @@ fn forgery_05_the_key_that_is_summed_is_the_key_that_is_hashed() {
 fn forgery_06_a_member_counts_once() {
     let [member] = scalars();
     let mut case = Case::signed_by(&[0, 1, 2, 3, 4]);
-    case.witness.signature = sign(member * Fr::from(5), &MESSAGE);
+    case.witness.signed.signature = sign(member * Fr::from(5), &MESSAGE);
     case.failures().only(&[WRONG_PAIRING]);
     case.witness.committee.seats[..5].fill((key(member), 10));
     case.failures().only(&[PUBLIC_INPUT]);
@@ -187,25 +187,19 @@ fn forgery_06_a_member_counts_once() {
 fn forgery_07_the_negated_key_does_not_match() {
     let mut case = Case::signed_by(&[0]);
     case.witness.committee.seats[0].0 = key(-case.secret);
-    case.witness.signature = sign(-case.secret, &MESSAGE);
+    case.witness.signed.signature = sign(-case.secret, &MESSAGE);
     case.failures().only(&[PUBLIC_INPUT]);
 }
 
 #[test]
 fn forgery_08_the_circuit_does_not_depend_on_who_signed() {
-    let keygen = QuorumChip::trace(large().parameters(), &QuorumWitness::blank(6).unwrap());
     let lone = Case::new(&[(Fr::ONE, 0)], &[0], 6, b"");
     for case in [Case::signed_by(&[0, 1, 2, 3, 4]), Case::signed_by(&[4]), lone] {
-        let proving = case.trace(|_| ());
-        assert_eq!(proving.exposed, keygen.exposed);
-        for strip in Strip::ALL {
-            assert!(proving.strips[strip].advice == keygen.strips[strip].advice);
-            assert!(proving.strips[strip].fixed == keygen.strips[strip].fixed);
-        }
+        case.assert_has_the_shape_of_the_keys();
     }
     // So positions are bound by constraints: member 4 cannot sign as member 3.
     let mut case = Case::signed_by(&[3]);
-    case.witness.signature = Case::signed_by(&[4]).witness.signature;
+    case.witness.signed.signature = Case::signed_by(&[4]).witness.signed.signature;
     case.failures().only(&[WRONG_PAIRING]);
     case.witness.committee.seats.swap(3, 4);
     case.failures().only(&[PUBLIC_INPUT]);
@@ -216,7 +210,7 @@ fn forgery_09_padding_and_depth_are_fixed() {
     let mut case = Case::signed_by(&[0]);
     case.witness.committee.seats[5] = (key(attacker()), 0);
     case.witness.signers = Signers::from_bytes(vec![0b10_0001]);
-    case.witness.signature = sign(case.secret + attacker(), &MESSAGE);
+    case.witness.signed.signature = sign(case.secret + attacker(), &MESSAGE);
     case.inputs[input::BITMAP] = Fr::from(0b10_0001);
     case.failures().only(&[PUBLIC_INPUT]);
 
@@ -246,10 +240,10 @@ fn forgery_10_the_signature_is_in_the_subgroup_and_not_infinity() {
     let outside = Svdw::get().map(Fq2::ONE);
     // r times a point of the twist has no component in G2.
     let torsion = outside * -Fr::ONE + outside;
-    case.witness.signature = (torsion + case.witness.signature).to_affine();
+    case.witness.signed.signature = (torsion + case.witness.signed.signature).to_affine();
     case.failures().includes("lines/subgroup: range");
 
-    case.witness.signature = G2Affine::default();
+    case.witness.signed.signature = G2Affine::default();
     case.failures().includes("signature/on curve: range");
 
     // Nobody signs: the key sum is infinity, whose signature on anything is infinity.
@@ -269,6 +263,6 @@ fn forgery_11_a_rogue_key_gets_no_seat() {
 
     let mut case = Case::signed_by(&[0, 1]);
     case.witness.committee.seats[1].0 = rogue.point();
-    case.witness.signature = sign(attacker(), &MESSAGE);
+    case.witness.signed.signature = sign(attacker(), &MESSAGE);
     case.failures().only(&[PUBLIC_INPUT]);
 }

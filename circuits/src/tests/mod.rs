@@ -3,6 +3,7 @@
 mod checker;
 mod completeness;
 mod conditions;
+mod eigenlayer;
 mod fixture;
 mod forgeries;
 mod mutation;
@@ -14,3 +15,4 @@ mod stock;
 mod svdw;
 #[path = "../../../schemes/tests/support/vectors.rs"]
 mod vectors;
+mod verifier_pairing;

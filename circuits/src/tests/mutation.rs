@@ -181,12 +181,9 @@ fn every_word_between_poseidon_groups_is_linked() {
     }
 }
 
-/// Thousands of cells of the whole circuit at once, no two in one block, so that each must be
+/// A seeded sample of the cells of a whole circuit at once, no two in one block, so that each must be
 /// refused by a block of its own.
-#[test]
-fn cells_throughout_the_quorum_circuit() {
-    let case = Case::new(&scalars::<5>().map(|secret| (secret, 3)), &[0, 3, 4], 5, &MESSAGE);
-    let honest = case.trace(|_| ());
+pub fn change_cells_throughout(honest: &Trace, inputs: &[Fr], at_least: usize) {
     let mut blocks_of = vec![Vec::new(); honest.values.len()];
     for strip in Strip::ALL {
         let rows = &honest.strips[strip];
@@ -202,16 +199,16 @@ fn cells_throughout_the_quorum_circuit() {
     for _ in 0..3 {
         order.shuffle(&mut rng);
         let (mut t, mut taken, mut changed) = (honest.clone(), HashSet::new(), Vec::new());
-        for &index in &order[..8000] {
+        for &index in order.iter().take(8000) {
             if blocks_of[index].iter().all(|block| !taken.contains(block)) {
                 taken.extend(blocks_of[index].iter().copied());
                 t.values[index] += Fr::random(&mut rng);
                 changed.push(index);
             }
         }
-        let failed = failing_blocks(&t, &case.inputs).into_iter().flatten();
+        let failed = failing_blocks(&t, inputs).into_iter().flatten();
         let failed: HashSet<_> = failed.map(|(strip, block, _)| (strip as usize, block)).collect();
-        assert!(changed.len() > 1000);
+        assert!(changed.len() > at_least);
         for index in changed {
             assert!(
                 blocks_of[index].iter().any(|block| failed.contains(block)),
@@ -219,4 +216,10 @@ fn cells_throughout_the_quorum_circuit() {
             );
         }
     }
+}
+
+#[test]
+fn cells_throughout_the_quorum_circuit() {
+    let case = Case::new(&scalars::<5>().map(|secret| (secret, 3)), &[0, 3, 4], 5, &MESSAGE);
+    change_cells_throughout(&case.trace(|_| ()), &case.inputs, 1000);
 }

@@ -1,24 +1,42 @@
 //! Parameters, layouts and public inputs: what is refused, and what is pinned.
 
 use num_bigint::BigUint;
-use quorate_schemes::{Message, Root, Signers, Statement};
+use quorate_schemes::{Bn254Eigenlayer, Bn254Poseidon, Message, Root, Signers, Statement};
 
 use super::checker::{large, layout, small};
 use crate::{
-    Bn254, Error, Layout, Parameters, QuorumChip, QuorumWitness, Strips, TraceCircuit,
-    public_inputs,
+    Bn254, CircuitSuite, Error, Layout, Pairing, Parameters, QuorumChip, QuorumWitness, Strips,
+    TraceCircuit, public_inputs,
 };
 
 /// A change here changes every verifying key, and needs a new `QuorumChip::REVISION`.
 #[test]
 fn row_and_cell_counts_are_pinned() {
-    let count = |capacity| {
-        let t = QuorumChip::trace(large().parameters(), &QuorumWitness::blank(capacity).unwrap());
-        (t.rows(), t.parameters().advice_cells(t.rows()), layout(&t).lanes())
-    };
-    let strips = |arithmetic, poseidon, range| Strips { arithmetic, poseidon, range };
-    assert_eq!(count(1), (strips(34_480, 720, 185_486), 602_846, strips(1, 1, 3)));
-    assert_eq!(count(1024), (strips(62_087, 61_875, 336_890), 1_391_309, strips(1, 1, 6)));
+    fn count<S: CircuitSuite>(
+        pairing: Pairing,
+        capacity: usize,
+    ) -> ([usize; 3], usize, [usize; 3]) {
+        let blank = QuorumWitness::<S>::blank(capacity).unwrap();
+        let t = QuorumChip::trace(large().parameters(), pairing, &blank);
+        let list = |strips: Strips<usize>| [strips.arithmetic, strips.poseidon, strips.range];
+        (list(t.rows()), t.parameters().advice_cells(t.rows()), list(layout(&t).lanes()))
+    }
+    assert_eq!(
+        [
+            count::<Bn254Poseidon>(Pairing::Circuit, 1),
+            count::<Bn254Poseidon>(Pairing::Circuit, 1024),
+            count::<Bn254Poseidon>(Pairing::Verifier, 1024),
+            count::<Bn254Eigenlayer>(Pairing::Circuit, 1024),
+            count::<Bn254Eigenlayer>(Pairing::Verifier, 1024),
+        ],
+        [
+            ([34_480, 720, 185_486], 602_846, [1, 1, 3]),
+            ([62_087, 61_875, 336_890], 1_391_309, [1, 1, 6]),
+            ([31_202, 61_875, 173_894], 857_693, [1, 1, 3]),
+            ([65_117, 62_505, 373_816], 1_467_745, [1, 1, 6]),
+            ([27_749, 61_695, 151_954], 793_417, [1, 1, 3]),
+        ]
+    );
 }
 
 #[test]
@@ -51,8 +69,8 @@ fn layouts_that_cannot_hold_are_refused() {
     assert_eq!(Layout::fit(&small(), 7), Err(Error::Degree(7)));
     assert_eq!(Layout::fit(&small(), 27), Err(Error::Degree(27)));
     assert_eq!(TraceCircuit::new(&layout(&large()), &small()).err(), Some(Error::LayoutMismatch));
-    assert_eq!(QuorumWitness::blank(0).err(), Some(Error::Capacity(0)));
-    assert_eq!(QuorumWitness::blank((1 << 20) + 1).err(), Some(Error::Capacity((1 << 20) + 1)));
+    assert_eq!(<QuorumWitness>::blank(0).err(), Some(Error::Capacity(0)));
+    assert_eq!(<QuorumWitness>::blank((1 << 20) + 1).err(), Some(Error::Capacity((1 << 20) + 1)));
 }
 
 #[test]
@@ -66,7 +84,9 @@ fn a_statement_that_would_alias_another_has_no_public_inputs() {
             total_weight: 1u8.into(),
         };
         edit(&mut statement);
-        public_inputs(&statement, 16)
+        let inputs = |pairing| public_inputs::<Bn254Poseidon>(&statement, 16, pairing, None);
+        assert_eq!(inputs(Pairing::Verifier), Err(Error::SignersKey));
+        inputs(Pairing::Circuit)
     };
     let r: BigUint = crate::integer::modulus::<crate::Fr>();
     assert_eq!(inputs(&|s| s.signed_weight += &r), Err(Error::WeightTooLarge("signed_weight")));

@@ -67,7 +67,7 @@ fn both_reject_a_negated_key() {
     let secrets @ [_, a, _, b] = scalars();
     both_say(false, secrets, |case| {
         case.witness.committee.seats[1].0 = key(-a);
-        case.witness.signature = sign(b - a, &MESSAGE);
+        case.witness.signed.signature = sign(b - a, &MESSAGE);
     });
 }
 
@@ -75,8 +75,8 @@ fn both_reject_a_negated_key() {
 fn both_reject_a_signature_outside_the_subgroup() {
     both_say(false, scalars(), |case| {
         let outside = Svdw::get().map(Fq2::one());
-        case.witness.signature =
-            (outside * -Fr::one() + outside + case.witness.signature).to_affine();
+        case.witness.signed.signature =
+            (outside * -Fr::one() + outside + case.witness.signed.signature).to_affine();
     });
 }
 
@@ -87,7 +87,7 @@ fn both_reject_keys_that_cancel_with_a_signature_at_infinity() {
         case.witness.signers = Signers::from_bytes(vec![0b0110]);
         case.inputs[input::BITMAP] = Fr::from(0b0110);
         case.inputs[input::SIGNED_WEIGHT] -= Fr::one();
-        case.witness.signature = G2Affine::default();
+        case.witness.signed.signature = G2Affine::default();
     });
 }
 

@@ -103,6 +103,11 @@ impl<'a> Field<'a> {
         Error(format!("{}{problem}", self.place))
     }
 
+    /// The same value, for a caller that says itself where faults in it are.
+    pub fn unplaced(&self) -> Self {
+        Self { place: String::new(), raw: self.raw }
+    }
+
     /// Whether the value is `null`.
     pub fn is_null(&self) -> bool {
         self.raw.get() == "null"

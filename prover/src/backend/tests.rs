@@ -1,6 +1,8 @@
 //! Real proofs, since MockProver passes gates that halo2 cannot prove.
 
-use quorate_circuits::{CommitteeWitness, MerkleChip, Parameters, QuorumChip, QuorumWitness};
+use quorate_circuits::{
+    CommitteeWitness, MerkleChip, Pairing, Parameters, QuorumChip, QuorumWitness,
+};
 use quorate_data_gen::{Dataset, Recipe, generate};
 use quorate_schemes::{Bn254Poseidon, Message};
 
@@ -92,7 +94,11 @@ fn a_false_witness_gives_a_proof_that_does_not_verify() {
     let Dataset { committee, mut attestation, .. } = dataset();
     let parameters = Parameters::new(13, 64, 4).unwrap();
     let trace = |attestation: &_| {
-        QuorumChip::trace(&parameters, &QuorumWitness::new(&committee, attestation, 300).unwrap())
+        QuorumChip::trace(
+            &parameters,
+            Pairing::Circuit,
+            &QuorumWitness::new(&committee, attestation, 300).unwrap(),
+        )
     };
     let honest = trace(&attestation);
     attestation.message = Message::from([0; 32]);

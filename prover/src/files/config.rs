@@ -44,20 +44,22 @@ fn winner<'a>(rows: &json::Field<'a>, capacity: usize) -> Result<Object<'a>, jso
 fn parse(file: &Object<'_>) -> Result<SetupConfig, json::Error> {
     file.allow_only(
         &Row::FIELDS,
-        "a config has degree, lookup_bits, limb_bits, num_limbs and columns",
+        "a config has suite, degree, lookup_bits, limb_bits, num_limbs and columns",
     )?;
-    file.optional("suite").as_ref().map(super::check_suite).transpose()?;
+    let suite = file.optional("suite").as_ref().map(super::suite).transpose()?;
     if !is_quorum(file)? {
         return Err(file
             .field("circuit")?
             .error("keys are for \"quorum\"; the others are for sweeps only"));
     }
     Ok(SetupConfig {
+        suite: suite.unwrap_or_default(),
         degree: number(file, "degree")?,
         lookup_bits: number(file, "lookup_bits")?,
         limb_bits: number(file, "limb_bits")?,
         num_limbs: number(file, "num_limbs")?,
         columns: number(file, "columns")?,
+        ..SetupConfig::default()
     })
 }
 

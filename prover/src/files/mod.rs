@@ -6,23 +6,26 @@ mod attestation;
 mod committee;
 mod config;
 pub(crate) mod disk;
+mod key;
 mod proof;
+mod signatures;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use quorate_data_gen::{
     Dataset,
     json::{self, Document, Field, Object},
     prototype,
 };
-use quorate_schemes::{Bn254Poseidon, Suite};
-use serde_json::{Map, Value};
+use quorate_schemes::{Bn254Poseidon, SuiteId};
+use serde_json::Value;
 
 pub use attestation::{read_attestation, write_attestation};
-pub use committee::{read_committee, read_committee_within, write_committee};
+pub use committee::{CommitteeFile, read_committee, write_committee};
 pub use config::read_setup_config;
 pub use disk::{check_writable, read_message};
 pub use proof::{read_proof, write_proof};
+pub use signatures::{Aggregated, Dropped, aggregate_signatures, write_signatures};
 
 use crate::{Error, error::in_file};
 
@@ -41,47 +44,68 @@ pub(crate) fn document(path: &Path) -> Result<Document, Error> {
     Ok(Document::decode(disk::read(path, disk::MAX_FILE_BYTES)?)?)
 }
 
-/// Checks a file's version and suite, and passes its fields to `parse`.
-pub(crate) fn read<T>(
-    path: &Path,
-    parse: impl FnOnce(&Object<'_>) -> Result<T, Error>,
-) -> Result<T, Error> {
-    in_file(path, || {
-        let document = document(path)?;
-        let file = document.object()?;
-        let version = file.field("version")?;
-        match version.integer::<u32>()? {
-            VERSION => {
-                check_suite(&file.field("suite")?)?;
-                parse(&file)
-            }
-            other => Err(version
-                .error(format!("this build reads version {VERSION}, not {other}"))
-                .into()),
-        }
-    })
+/// A file of this build's version, and of one of its suites.
+pub(crate) struct File {
+    path: PathBuf,
+    document: Document,
+    pub(crate) suite: SuiteId,
 }
 
-pub(crate) fn check_suite(field: &Field<'_>) -> Result<(), json::Error> {
-    match field.text()? {
-        name if name.eq_ignore_ascii_case(Bn254Poseidon::NAME) => Ok(()),
-        name => Err(field.error(format!("this build has {:?}, not {name:?}", Bn254Poseidon::NAME))),
+impl File {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        in_file(path, || {
+            let document = document(path)?;
+            let file = document.object()?;
+            let version = file.field("version")?;
+            match version.integer::<u32>()? {
+                VERSION => {
+                    let suite = suite(&file.field("suite")?)?;
+                    Ok(Self { path: path.to_owned(), document, suite })
+                }
+                other => Err(version
+                    .error(format!("this build reads version {VERSION}, not {other}"))
+                    .into()),
+            }
+        })
+    }
+
+    /// Passes the fields to `parse`, and names the file in its error.
+    pub(crate) fn parse<T>(
+        &self,
+        parse: impl FnOnce(&Object<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        in_file(&self.path, || parse(&self.document.object()?))
+    }
+
+    fn parse_as<T>(
+        &self,
+        expected: SuiteId,
+        parse: impl FnOnce(&Object<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        in_file(&self.path, || Error::unless_suite(expected, self.suite))?;
+        self.parse(parse)
     }
 }
 
+pub(crate) fn suite(field: &Field<'_>) -> Result<SuiteId, json::Error> {
+    field.text()?.parse().map_err(|error: quorate_schemes::Error| field.error(error))
+}
+
 /// A file's text: the version and suite, then `fields`.
-pub(crate) fn render(fields: impl IntoIterator<Item = (&'static str, Value)>) -> String {
-    let head = [("version", VERSION.into()), ("suite", Bn254Poseidon::NAME.into())];
-    let file: Map<_, _> =
-        head.into_iter().chain(fields).map(|(name, value)| (name.to_owned(), value)).collect();
-    format!("{:#}\n", Value::Object(file))
+pub(crate) fn render(
+    suite: SuiteId,
+    fields: impl IntoIterator<Item = (&'static str, Value)>,
+) -> String {
+    let head = [("version", VERSION.into()), ("suite", suite.name().into())];
+    format!("{:#}\n", Value::from_iter(head.into_iter().chain(fields)))
 }
 
 fn write(
     path: &Path,
+    suite: SuiteId,
     fields: impl IntoIterator<Item = (&'static str, Value)>,
 ) -> Result<(), Error> {
-    disk::Draft::with_text(path, &render(fields))?.publish()
+    disk::Draft::with_text(path, &render(suite, fields))?.publish()
 }
 
 pub(crate) fn hex(bytes: &[u8]) -> Value {

@@ -49,7 +49,7 @@ impl ProvingKey {
         let (tau, params) = (powers.tau, powers.into_params(plan.degree()));
         let (layout, trace) = plan.build()?;
         let key = backend::generate_keys(&params, &TraceCircuit::new(&layout, &trace)?)?;
-        let verifier = VerifyingKey::new(plan.capacity(), layout, tau, key.get_vk().clone());
+        let verifier = VerifyingKey::new(plan.job, layout, tau, key.get_vk().clone());
         Ok((Self { verifier, params, key }, trace.parameters().advice_cells(trace.rows())))
     }
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use halo2_base::halo2_proofs::{plonk::permutation, poly::EvaluationDomain};
-use quorate_circuits::{CommitteeWitness, Layout, Parameters, QuorumChip, Strips};
+use quorate_circuits::{Layout, MerkleChip, Pairing, Parameters, QuorumChip, Strips};
 use quorate_data_gen::json::{self, Object};
 use quorate_schemes::{
-    Bn254Poseidon, Suite,
+    Bn254Poseidon, Suite, SuiteId,
     curves::{
         bn256::{G1Affine, G2Affine},
         ff::PrimeField,
@@ -17,9 +17,9 @@ use serde_json::{Value, json};
 use super::VERIFYING_FILE;
 use crate::{
     Ceremony, Error, Fingerprint, backend,
-    files::{self, hex},
+    files::{self, File, hex},
     machine::check_memory,
-    plan::verifying_memory,
+    plan::{Job, verifying_memory},
     srs::{Powers, points::decode_tau},
 };
 
@@ -35,7 +35,7 @@ pub struct VerifyingKey {
 /// What the file holds.
 #[derive(Clone, Debug)]
 struct Stored {
-    capacity: usize,
+    job: Job,
     layout: Layout,
     tau: G2Affine,
     /// halo2's digest of the gates and the commitments, which starts every transcript.
@@ -45,29 +45,25 @@ struct Stored {
 }
 
 impl VerifyingKey {
-    pub(super) fn new(
-        capacity: usize,
-        layout: Layout,
-        tau: G2Affine,
-        key: backend::VerifyingKey,
-    ) -> Self {
+    pub(super) fn new(job: Job, layout: Layout, tau: G2Affine, key: backend::VerifyingKey) -> Self {
         let (fixed, permutation) =
             (key.fixed_commitments().clone(), key.permutation().commitments().clone());
         let params = Powers::for_verifier(tau).into_params(layout.degree());
-        let stored = Stored { capacity, layout, tau, digest: digest(&key), fixed, permutation };
+        let stored = Stored { job, layout, tau, digest: digest(&key), fixed, permutation };
         Self { fingerprint: stored.fingerprint(), stored, params, key }
     }
 
     /// Reads `verifying-key.json` in `folder`.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        files::read(&folder.as_ref().join(VERIFYING_FILE), |file| {
-            let stored = Stored::parse(file)?;
+        let opened = File::open(&folder.as_ref().join(VERIFYING_FILE))?;
+        opened.parse(|file| {
+            let stored = Stored::parse(opened.suite, file)?;
             if file.field("fingerprint")?.decode(Fingerprint::from_bytes)? != stored.fingerprint() {
                 return Err(Error::damaged(
                     "it is corrupt: its contents do not match its fingerprint",
                 ));
             }
-            let Stored { capacity, layout, tau, fixed, permutation, .. } = stored;
+            let Stored { job, layout, tau, fixed, permutation, .. } = stored;
             check_memory("verifying", verifying_memory(layout.degree()))?;
 
             let system = backend::constraint_system(&layout);
@@ -86,19 +82,30 @@ impl VerifyingKey {
             if !fits || digest(&key) != stored.digest {
                 return Err(Error::damaged("it was made for other gates than this build has"));
             }
-            Ok(Self::new(capacity, layout, tau, key))
+            Ok(Self::new(job, layout, tau, key))
         })
     }
 
     pub(super) fn render(&self) -> String {
         files::render(
+            self.suite(),
             [("fingerprint", hex(&self.fingerprint.0))].into_iter().chain(self.stored.fields()),
         )
     }
 
     /// The most members in a committee.
     pub fn capacity(&self) -> usize {
-        self.stored.capacity
+        self.stored.job.capacity
+    }
+
+    /// How the committees sign.
+    pub fn suite(&self) -> SuiteId {
+        self.stored.job.suite
+    }
+
+    /// Who checks the signature.
+    pub fn pairing(&self) -> Pairing {
+        self.stored.job.pairing
     }
 
     /// The circuit's degree and columns.
@@ -134,14 +141,18 @@ fn digest(key: &backend::VerifyingKey) -> Fingerprint {
 }
 
 impl Stored {
-    fn parse(file: &Object<'_>) -> Result<Self, Error> {
+    fn parse(suite: SuiteId, file: &Object<'_>) -> Result<Self, Error> {
         let revision = file.field("circuit_revision")?;
         if revision.integer::<u32>()? != QuorumChip::REVISION {
             let problem = format!("this build has revision {}", QuorumChip::REVISION);
             return Err(revision.error(problem).into());
         }
         let capacity = file.field("capacity")?.integer()?;
-        CommitteeWitness::check_capacity(capacity)?;
+        MerkleChip::check_capacity(capacity)?;
+        let pairing = match file.optional("pairing") {
+            Some(field) => field.text()?.parse::<Pairing>().map_err(|error| field.error(error))?,
+            None => Pairing::Circuit,
+        };
         let number = |name| file.field(name)?.integer::<u32>();
         let parameters =
             Parameters::new(number("lookup_bits")?, number("limb_bits")?, number("num_limbs")?)?;
@@ -160,7 +171,7 @@ impl Stored {
                 .collect()
         };
         Ok(Self {
-            capacity,
+            job: Job { suite, pairing, capacity },
             layout: Layout::new(number("degree")?, parameters, lanes)?,
             tau: file.field("tau_g2")?.decode(decode_tau)?,
             digest: file.field("digest")?.decode(Fingerprint::from_bytes)?,
@@ -169,14 +180,14 @@ impl Stored {
         })
     }
 
-    fn fields(&self) -> [(&'static str, Value); 11] {
+    fn fields(&self) -> Vec<(&'static str, Value)> {
         let (parameters, lanes) = (self.layout.parameters(), self.layout.lanes());
         let points = |points: &[G1Affine]| {
             points.iter().map(|point| hex(&Bn254Poseidon::encode_key(point))).collect()
         };
-        [
+        let mut fields = vec![
             ("circuit_revision", QuorumChip::REVISION.into()),
-            ("capacity", self.capacity.into()),
+            ("capacity", self.job.capacity.into()),
             ("degree", self.layout.degree().into()),
             ("lookup_bits", parameters.lookup_bits().into()),
             ("limb_bits", parameters.limb_bits().into()),
@@ -189,13 +200,20 @@ impl Stored {
             ("digest", hex(&self.digest.0)),
             ("fixed_commitments", points(&self.fixed)),
             ("permutation_commitments", points(&self.permutation)),
-        ]
+        ];
+        if self.job.pairing != Pairing::Circuit {
+            fields.insert(0, ("pairing", self.job.pairing.to_string().into()));
+        }
+        fields
     }
 
     /// The hash of the file as it is written, without its fingerprint and its white space.
     fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(
-            files::render(self.fields()).split_whitespace().collect::<String>().as_bytes(),
+            files::render(self.job.suite, self.fields())
+                .split_whitespace()
+                .collect::<String>()
+                .as_bytes(),
         )
     }
 }

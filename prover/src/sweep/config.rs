@@ -6,6 +6,7 @@ use std::{
 };
 
 use quorate_data_gen::json::{self, Field, Object};
+use quorate_schemes::SuiteId;
 
 use super::{Circuit, Request};
 use crate::{Error, error::in_file, files};
@@ -59,7 +60,7 @@ fn grid(
         .optional("suite")
         .into_iter()
         .flat_map(Field::one_or_many)
-        .try_for_each(|suite| files::check_suite(&suite))?;
+        .try_for_each(|suite| check_suite(&suite))?;
     let implied =
         match ["num_origin", "num_aggregation"].map(|name| object.optional(name).is_some()) {
             [true, _] => Circuit::BlsMerkle,
@@ -86,6 +87,13 @@ fn grid(
     grid.span(&["num_limbs"], number, |row, count| row.num_limbs = count)?;
     grid.span(&["columns"], number, |row, columns| row.columns = columns)?;
     Ok(grid.rows)
+}
+
+fn check_suite(field: &Field<'_>) -> Result<(), json::Error> {
+    match files::suite(field)? {
+        SuiteId::Bn254Poseidon => Ok(()),
+        other => Err(field.error(format!("sweeps take {}, not {other}", SuiteId::Bn254Poseidon))),
+    }
 }
 
 struct Grid<'a> {

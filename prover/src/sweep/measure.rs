@@ -158,7 +158,7 @@ fn counts(request: &Request, stored: Option<&Input>) -> Result<(usize, usize), E
     else {
         return refuse("a row needs signers, members or a dataset".into());
     };
-    Committee::check_size(members)?;
+    <Committee>::check_size(members)?;
     if !(1..=members).contains(&signers) {
         return Err(quorate_data_gen::Error::Signers { signers, members }.into());
     }
@@ -176,6 +176,7 @@ fn plan_quorum(request: &Request, capacity: usize) -> Result<Plan, Error> {
             limb_bits,
             num_limbs,
             columns: columns.filter(|_| degree.is_none()),
+            ..SetupConfig::default()
         },
     )
 }

@@ -3,7 +3,7 @@
 use std::{fmt, path::PathBuf, str::FromStr};
 
 use quorate_circuits::stock::Design;
-use quorate_schemes::{Bn254Poseidon, Suite};
+use quorate_schemes::SuiteId;
 use serde::{Deserialize, Serialize};
 
 /// What to prove.
@@ -134,7 +134,7 @@ impl Row {
         } = request.clone();
         Self {
             circuit,
-            suite: Bn254Poseidon::NAME.into(),
+            suite: SuiteId::Bn254Poseidon.to_string(),
             degree,
             lookup_bits,
             limb_bits,

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use halo2_base::gates::circuit::{CircuitBuilderStage, builder::BaseCircuitBuilder};
 use quorate_circuits::{
-    Bn254, Columns, CommitteeWitness, Fr, Layout, MAX_DEGREE, MIN_DEGREE, QuorumWitness,
+    Bn254, Columns, Fr, Layout, MAX_DEGREE, MIN_DEGREE, MerkleChip, QuorumWitness,
     stock::{Design, Limbs, Witness},
 };
 
@@ -37,7 +37,7 @@ impl StockPlan {
         signers: usize,
         capacity: usize,
     ) -> Result<Self, Error> {
-        CommitteeWitness::check_capacity(capacity)?;
+        MerkleChip::check_capacity(capacity)?;
         let at = |degree| Self::at_degree(design, request, signers, capacity, degree);
         let (None, Some(allowed)) = (request.degree, request.columns) else {
             return at(request.degree.unwrap_or(DEFAULT_DEGREE));

@@ -37,6 +37,7 @@ fn impossible_datasets_are_refused_and_write_nothing() {
         ("--members 4 --signers 5", "1 to 4 of these members"),
         ("--members 4 --signers 0", "1 to 4 of these members"),
         ("--members 4 --signers 1 --suite secp256k1", "bn254-poseidon"),
+        ("--members 4 --signers 1 --suite bn254-eigenlayer --message ab", "32 bytes, not 1"),
         ("--members 4 --signers 1 --message hello", "not a hex digit"),
     ] {
         quorate(folder.path(), &format!("gen {options} --out out")).fails(2, cause);

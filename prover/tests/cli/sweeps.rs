@@ -164,6 +164,7 @@ fn a_bad_config_or_a_gpu_is_refused_before_any_row() {
         (json!({ "members": 4, "num_origin": 4 }), "another name for members"),
         (json!({ "circuit": "groth16" }), "circuit: a circuit is quorum"),
         (json!({ "suite": ["bn254-poseidon", "other"] }), "suite: this build has"),
+        (json!({ "suite": "bn254-eigenlayer" }), "suite: sweeps take bn254-poseidon"),
         (json!({ "dataset": "absent" }), "dataset: absent"),
         (json!({ "members": vec![1; 101], "degree": vec![9; 100] }), "at most 10000 rows"),
         (json!([]), "no rows"),

@@ -2,11 +2,11 @@
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use quorate::{
-    Device,
+    Device, Pairing,
     data_gen::json::parse_hex,
-    schemes::{Message, Registration, Root, Threshold},
+    schemes::{Message, Registration, Root, SuiteId, Threshold},
     sweep::{self, Circuit},
 };
 
@@ -38,6 +38,8 @@ pub enum Command {
         /// A committee.json
         committee: PathBuf,
     },
+    /// Verify members' signatures, drop the bad ones, and add the rest up to an attestation
+    Aggregate(Aggregate),
     /// Make the keys for every committee up to a capacity
     Setup(Setup),
     /// Prove an attestation
@@ -51,25 +53,11 @@ pub enum Command {
     BenchRow,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Suite {
-    /// Keys in G1 and signatures in G2 of BN254, hashed with Poseidon
-    #[default]
-    Bn254Poseidon,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Pairing {
-    /// The proof covers the pairing
-    #[default]
-    Circuit,
-}
-
 #[derive(Args)]
 pub struct Generate {
-    /// The signature suite
-    #[arg(long, value_enum, default_value_t)]
-    pub suite: Suite,
+    /// bn254-poseidon, or bn254-eigenlayer for the keys of EigenLayer and Symbiotic
+    #[arg(long, default_value_t)]
+    pub suite: SuiteId,
     /// The size of the committee
     #[arg(long, value_name = "N")]
     pub members: usize,
@@ -85,7 +73,7 @@ pub struct Generate {
     /// What they sign, in hex [default: 32 random bytes]
     #[arg(long, value_name = "HEX", value_parser = message)]
     pub message: Option<Message>,
-    /// The folder for committee.json and attestation.json
+    /// The folder for committee.json, signatures.json and attestation.json
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
 }
@@ -99,26 +87,40 @@ pub enum Import {
         /// The first T members sign
         #[arg(long, value_name = "T")]
         signers: usize,
-        /// The folder for committee.json and attestation.json
+        /// The folder for committee.json, signatures.json and attestation.json
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
 }
 
 #[derive(Args)]
+pub struct Aggregate {
+    /// A committee.json
+    pub committee: PathBuf,
+    /// A signatures.json
+    pub signatures: PathBuf,
+    /// Where to write the attestation
+    #[arg(long, value_name = "ATTESTATION")]
+    pub out: PathBuf,
+    /// Write nothing, and exit with 1, unless this share of the total weight has signed
+    #[arg(long, value_name = "NUM/DEN")]
+    pub threshold: Option<Threshold>,
+}
+
+#[derive(Args)]
 #[command(group = clap::ArgGroup::new("source").required(true))]
 pub struct Setup {
-    /// The signature suite
-    #[arg(long, value_enum, default_value_t)]
-    pub suite: Suite,
+    /// bn254-poseidon or bn254-eigenlayer [default: the config's, or else bn254-poseidon]
+    #[arg(long)]
+    pub suite: Option<SuiteId>,
     /// The most members in a committee
     #[arg(long, value_name = "N")]
     pub capacity: usize,
-    /// JSON with any of degree, lookup_bits, limb_bits, num_limbs and columns, or a sweep's results.json
+    /// JSON with any of suite, degree, lookup_bits, limb_bits, num_limbs and columns, or a sweep's results.json
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Who checks the pairing
-    #[arg(long, value_enum, default_value_t)]
+    /// Who checks the signature: circuit, or verifier for faster proofs
+    #[arg(long, default_value_t)]
     pub pairing: Pairing,
     /// Powers of tau: a snarkjs .ptau or a raw halo2 file
     #[arg(long, value_name = "FILE", group = "source")]
@@ -201,7 +203,7 @@ pub struct Verify {
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 pub struct MessageSource {
-    /// The message that must have been signed, in hex
+    /// The message that must have been signed, in hex. In bn254-eigenlayer, a hash that you computed
     #[arg(long, value_name = "HEX", value_parser = message)]
     pub message: Option<Message>,
     /// A file whose bytes are that message

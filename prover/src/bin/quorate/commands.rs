@@ -4,28 +4,26 @@ use std::{fs, io, path::Path, time::Instant};
 
 use quorate::{
     Committee, Error, Plan, Proved, ProvingKey, SetupConfig, Srs, Trust, VerifyingKey,
-    data_gen::{self, Dataset, Recipe},
-    files,
-    schemes::{Bn254Poseidon, Statement},
+    circuits::CircuitSuite,
+    files::{self, CommitteeFile},
+    schemes::{Statement, Suite, with_suite},
 };
 
 use crate::{
-    arguments::{Command, Generate, Import, Pairing, Prove, Setup, Suite, Verify},
-    bench, demo,
+    arguments::{Command, Import, Prove, Setup, Verify},
+    bench, datasets, demo,
     output::{Console, Report},
 };
 
 pub fn run(command: Command, console: &Console) -> Result<Report, Error> {
     match command {
         Command::Demo => demo::run(console),
-        Command::Gen(arguments) => generate(arguments, console),
+        Command::Gen(arguments) => datasets::generate(arguments, console),
         Command::Import(Import::Prototype { file, signers, out }) => {
-            write_dataset(&out, console, || files::read_prototype(&file, signers))
+            datasets::write(&out, console, || files::read_prototype(&file, signers))
         }
-        Command::Commit { committee } => {
-            console.step(1, 1, "checking the committee");
-            Ok(describe(&files::read_committee(committee)?))
-        }
+        Command::Commit { committee } => datasets::commit(&committee, console),
+        Command::Aggregate(arguments) => datasets::aggregate(&arguments, console),
         Command::Setup(arguments) => setup(&arguments, console),
         Command::Prove(arguments) => prove(&arguments, console),
         Command::Bench(arguments) => bench::run(&arguments, console),
@@ -34,48 +32,19 @@ pub fn run(command: Command, console: &Console) -> Result<Report, Error> {
     }
 }
 
-fn generate(arguments: Generate, console: &Console) -> Result<Report, Error> {
-    let Suite::Bn254Poseidon = arguments.suite;
-    let mut recipe = Recipe::new(arguments.signers, arguments.members);
-    (recipe.seed, recipe.registration, recipe.message) =
-        (arguments.seed, arguments.registration, arguments.message);
-    write_dataset(&arguments.out, console, || Ok(data_gen::generate(&recipe)?))
-}
-
-fn write_dataset(
-    folder: &Path,
-    console: &Console,
-    make: impl FnOnce() -> Result<Dataset<Bn254Poseidon>, Error>,
-) -> Result<Report, Error> {
-    console.step(1, 2, "registering keys and signing");
-    let Dataset { committee, attestation, .. } = make()?;
-    let statement = attestation.verify(&committee)?;
-
-    console.step(2, 2, "writing");
-    let (committee_path, attestation_path) =
-        (folder.join("committee.json"), folder.join("attestation.json"));
-    files::check_writable(&attestation_path)?;
-    files::write_committee(&committee_path, &committee)?;
-    files::write_attestation(&attestation_path, &attestation)?;
-    Ok(with_statement(describe(&committee), &statement)
-        .with_text("committee", committee_path.display())
-        .with_text("attestation", attestation_path.display()))
-}
-
 fn setup(arguments: &Setup, console: &Console) -> Result<Report, Error> {
-    let (Suite::Bn254Poseidon, Pairing::Circuit) = (arguments.suite, arguments.pairing);
     let trust = if arguments.trust_srs { Trust::Any } else { Trust::KnownCeremonies };
     // clap has made sure that without a file, --insecure-srs was given.
     let srs = arguments.srs.as_ref().map_or(Ok(Srs::insecure()), |path| Srs::open(path, trust))?;
     console.warn_about(srs.ceremony());
 
     console.step(1, 3, "planning the circuit");
-    let plan = match &arguments.config {
-        Some(path) => {
-            Plan::new(arguments.capacity, &files::read_setup_config(path, arguments.capacity)?)?
-        }
-        None => Plan::new(arguments.capacity, &SetupConfig::default())?,
+    let mut config = match &arguments.config {
+        Some(path) => files::read_setup_config(path, arguments.capacity)?,
+        None => SetupConfig::default(),
     };
+    (config.suite, config.pairing) = (arguments.suite.unwrap_or(config.suite), arguments.pairing);
+    let plan = Plan::new(arguments.capacity, &config)?;
     ProvingKey::paths(&arguments.keys).iter().try_for_each(files::check_writable)?;
 
     console.step(2, 3, "checking the setup and making keys");
@@ -88,6 +57,8 @@ fn setup(arguments: &Setup, console: &Console) -> Result<Report, Error> {
     let verifier = key.verifying_key();
     let (layout, parameters) = (verifier.layout(), verifier.layout().parameters());
     Ok(Report::default()
+        .with_text("suite", verifier.suite())
+        .with_text("pairing", verifier.pairing())
         .with("capacity", verifier.capacity())
         .with("degree", layout.degree())
         .with("lookup_bits", parameters.lookup_bits())
@@ -104,9 +75,16 @@ fn prove(arguments: &Prove, console: &Console) -> Result<Report, Error> {
     arguments.device.check()?;
     let verifier = VerifyingKey::read(&arguments.keys)?;
     console.warn_about(verifier.ceremony());
+    with_suite!(verifier.suite(), S => prove_in::<S>(verifier, arguments, console))
+}
 
+fn prove_in<S: CircuitSuite>(
+    verifier: VerifyingKey,
+    arguments: &Prove,
+    console: &Console,
+) -> Result<Report, Error> {
     console.step(1, 3, "checking the attestation");
-    let committee = files::read_committee_within(&arguments.committee, verifier.capacity())?;
+    let committee = CommitteeFile::open(&arguments.committee)?.check::<S>(verifier.capacity())?;
     let attestation = files::read_attestation(&arguments.attestation, &committee)?;
     let [proving, verifying] = ProvingKey::paths(&arguments.keys);
     check_not_an_input(
@@ -125,7 +103,7 @@ fn prove(arguments: &Prove, console: &Console) -> Result<Report, Error> {
         .with_text("device", arguments.device))
 }
 
-fn check_not_an_input(out: &Path, inputs: &[&Path]) -> Result<(), Error> {
+pub fn check_not_an_input(out: &Path, inputs: &[&Path]) -> Result<(), Error> {
     match fs::canonicalize(out) {
         Ok(out)
             if inputs
@@ -164,7 +142,7 @@ fn verify(arguments: Verify, console: &Console) -> Result<Report, Error> {
     }
 }
 
-pub fn describe(committee: &Committee) -> Report {
+pub fn describe<S: Suite>(committee: &Committee<S>) -> Report {
     Report::default()
         .with_text("root", committee.root())
         .with("members", committee.members().len())

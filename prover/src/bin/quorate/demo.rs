@@ -3,7 +3,7 @@
 use quorate::{
     Error, Plan, Proof, ProvingKey, SetupConfig, Srs,
     data_gen::{self, Dataset, Recipe},
-    schemes::{Message, Threshold},
+    schemes::{Bn254Poseidon, Message, Threshold},
 };
 
 use crate::{
@@ -20,7 +20,7 @@ pub fn run(console: &Console) -> Result<Report, Error> {
 
     console.step(1, 3, "registering keys and signing");
     let Dataset { committee, attestation, .. } =
-        data_gen::generate(&Recipe::new(SIGNERS, MEMBERS))?;
+        data_gen::generate::<Bn254Poseidon>(&Recipe::new(SIGNERS, MEMBERS))?;
 
     console.step(2, 3, "making keys");
     let key = ProvingKey::generate(&Plan::new(MEMBERS, &SetupConfig::default())?, &srs)?;

@@ -18,8 +18,8 @@ const BAD_INPUT: u8 = 2;
 #[derive(Default)]
 pub struct Report {
     fields: Map<String, Value>,
-    /// A field that people see as a table, and that table.
-    table: Option<(&'static str, String)>,
+    /// A field that people do not see, and the table that they may see in its place.
+    table: Option<(&'static str, Option<String>)>,
     /// Why the answer is no.
     rejection: Option<Error>,
 }
@@ -40,7 +40,11 @@ impl Report {
     }
 
     pub fn with_table(self, name: &'static str, value: Value, table: String) -> Self {
-        Self { table: Some((name, table)), ..self.with(name, value) }
+        Self { table: Some((name, Some(table))), ..self.with(name, value) }
+    }
+
+    pub fn with_json_only(self, name: &'static str, value: Value) -> Self {
+        Self { table: Some((name, None)), ..self.with(name, value) }
     }
 
     pub fn rejected(self, error: Error) -> Self {
@@ -123,7 +127,7 @@ impl Console {
         }
         if let Some((name, table)) = table {
             fields.shift_remove(name);
-            writeln!(out, "{table}")?;
+            table.iter().try_for_each(|table| writeln!(out, "{table}"))?;
         }
         let width = fields.keys().map(String::len).max().unwrap_or(0);
         fields.iter().try_for_each(|(name, value)| match value {
