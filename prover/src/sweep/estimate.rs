@@ -19,7 +19,7 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
-    /// The weights were fitted to measured rows of degrees 14 to 21 on two cores.
+    /// The weights are rough. `docs/sweeps.md` says how close they come to measured rows.
     pub(super) fn new(circuit: Circuit, shape: &Shape) -> Self {
         let Shape { degree, columns, cells, .. } = *shape;
         let [advice, copied, fixed, lookups] =
