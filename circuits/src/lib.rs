@@ -27,7 +27,7 @@ pub use chips::{
     bls::{BlsChip, Key, MessageCells},
     merkle::{CommitteeCells, CommitteeWitness, MerkleChip, Seat},
     quorum::QuorumChip,
-    statement::{StatementCells, public_inputs},
+    statement::{StatementCells, WEIGHT_SUM_BITS, public_input_count, public_inputs},
     suite::CircuitSuite,
     witness::QuorumWitness,
 };

@@ -73,6 +73,14 @@ pub enum Error {
     NoGpu,
     #[error("{0}")]
     Sweep(String),
+    #[error("{0}")]
+    Evm(String),
+    #[error("{0}")]
+    Compression(String),
+    #[error("it was made with --compressible, so the EVM takes it only once it is compressed")]
+    Compressible,
+    #[error("only a proof that was made with `prove --compressible` can be compressed")]
+    NotCompressible,
     #[error("the prover failed: {0}")]
     Backend(String),
 }
@@ -98,6 +106,10 @@ pub enum Rejection {
     OtherEncoding,
     #[error("the proof's signature does not verify on this message under its signers' key")]
     WrongSignature,
+    #[error("the signers have no weight")]
+    NoSignedWeight,
+    #[error("the contract reverted with {0}")]
+    Reverted(String),
     #[error("there is no good share to aggregate")]
     NoGoodShare,
     #[error("the signed weight, {signed} of {total}, does not meet the threshold of {threshold}")]
@@ -122,6 +134,25 @@ impl Error {
 
     pub(crate) fn unless_suite(expected: SuiteId, found: SuiteId) -> Result<(), Self> {
         if found == expected { Ok(()) } else { Err(Self::OtherSuite { expected, found }) }
+    }
+
+    pub(crate) fn unless_named(
+        field: &'static str,
+        expected: Fingerprint,
+        found: Fingerprint,
+    ) -> Result<(), Self> {
+        if found == expected { Ok(()) } else { Err(Self::OtherKeys { field, expected, found }) }
+    }
+
+    pub(crate) fn unless_length(expected: usize, proof: &[u8]) -> Result<(), Self> {
+        let found = proof.len();
+        if found == expected { Ok(()) } else { Err(Self::ProofLength { expected, found }) }
+    }
+
+    pub(crate) fn own_proof_refused(self) -> Self {
+        Self::Backend(format!(
+            "its own proof was refused, so the keys do not fit this build ({self})"
+        ))
     }
 
     pub(crate) fn damaged(problem: impl Into<String>) -> Self {

@@ -16,7 +16,9 @@
 //! ```
 
 mod backend;
+pub mod compress;
 mod error;
+pub mod evm;
 pub mod files;
 mod keys;
 mod machine;
@@ -24,6 +26,8 @@ mod pairing;
 mod plan;
 mod proof;
 mod srs;
+#[cfg(test)]
+mod stand_in;
 #[doc(hidden)]
 pub mod sweep;
 #[cfg(test)]

@@ -5,13 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use quorate_circuits::{CircuitSuite, Pairing, QuorumChip, QuorumWitness, public_inputs};
+use quorate_circuits::{CircuitSuite, Fr, Pairing, QuorumChip, QuorumWitness, public_inputs};
 use quorate_schemes::{EncodingError, Message, Root, Statement, SuiteId, Threshold, with_suite};
 use sha3::{Digest, Keccak256};
 
 use crate::{
     Attestation, Committee, Device, Error, PairingPoints, ProvingKey, Rejection, VerifyingKey,
-    backend,
+    backend::{self, Hash},
 };
 
 /// The Keccak-256 that names a verifying key or a setup.
@@ -51,8 +51,17 @@ pub struct Proof {
     pub setup: Fingerprint,
     /// halo2's transcript.
     pub bytes: Vec<u8>,
+    /// Whether its challenges come from Poseidon, as [`compress`](crate::compress) needs, rather
+    /// than from Keccak-256, as the EVM does.
+    pub compressible: bool,
     /// What the verifier pairs, if the keys leave that to it.
     pub pairing_points: Option<PairingPoints>,
+}
+
+impl Proof {
+    fn hash(&self) -> Hash {
+        if self.compressible { Hash::Poseidon } else { Hash::Keccak }
+    }
 }
 
 /// A new proof, and what it took.
@@ -84,6 +93,26 @@ impl ProvingKey {
         committee: &Committee<S>,
         attestation: &Attestation<S>,
     ) -> Result<Proved, Error> {
+        self.prove_with(device, Hash::Keccak, committee, attestation)
+    }
+
+    /// A proof that [`compress`](crate::compress) takes, and the EVM does not.
+    pub fn prove_compressible<S: CircuitSuite>(
+        &self,
+        device: Device,
+        committee: &Committee<S>,
+        attestation: &Attestation<S>,
+    ) -> Result<Proved, Error> {
+        self.prove_with(device, Hash::Poseidon, committee, attestation)
+    }
+
+    fn prove_with<S: CircuitSuite>(
+        &self,
+        device: Device,
+        hash: Hash,
+        committee: &Committee<S>,
+        attestation: &Attestation<S>,
+    ) -> Result<Proved, Error> {
         let verifier = self.verifying_key();
         Error::unless_suite(verifier.suite(), S::ID)?;
         let statement = attestation.verify(committee)?;
@@ -92,7 +121,7 @@ impl ProvingKey {
         let witness = QuorumWitness::new(committee, attestation, verifier.capacity())?;
         let trace = QuorumChip::trace(verifier.layout().parameters(), verifier.pairing(), &witness);
         let bytes =
-            backend::prove_trace(device, &self.params, &self.key, verifier.layout(), trace)?;
+            backend::prove_trace(device, hash, &self.params, &self.key, verifier.layout(), trace)?;
         let prove_time = started.elapsed();
 
         let pairing_points = match verifier.pairing() {
@@ -105,14 +134,11 @@ impl ProvingKey {
             verifying_key: verifier.fingerprint(),
             setup: verifier.setup(),
             bytes,
+            compressible: hash == Hash::Poseidon,
             pairing_points,
         };
         let started = Instant::now();
-        verifier.check(&proof).map_err(|error| {
-            Error::Backend(format!(
-                "its own proof was refused, so the keys do not fit this build ({error})"
-            ))
-        })?;
+        verifier.check(&proof).map_err(Error::own_proof_refused)?;
         Ok(Proved { proof, prove_time, verify_time: started.elapsed() })
     }
 }
@@ -131,36 +157,40 @@ impl VerifyingKey {
         threshold: Threshold,
     ) -> Result<(), Error> {
         self.check(proof)?;
-        let statement = &proof.statement;
-        if statement.root != root {
-            return Err(Rejection::OtherRoot(statement.root).into());
-        }
-        if statement.message != *message {
-            return Err(Rejection::OtherMessage.into());
-        }
-        if !threshold.is_met(statement) {
-            let (signed, total) = (statement.signed_weight.clone(), statement.total_weight.clone());
-            return Err(Rejection::UnderThreshold { signed, total, threshold }.into());
-        }
-        Ok(())
+        Ok(hold_to(&proof.statement, root, message, threshold)?)
     }
 
-    /// Whether the proof's own statement holds.
-    fn check(&self, proof: &Proof) -> Result<(), Error> {
+    /// Whether the proof's own statement holds, whichever that is.
+    pub fn check(&self, proof: &Proof) -> Result<(), Error> {
+        self.check_shape(proof)?;
+        let opened = self.open(&proof.statement, proof.pairing_points.as_ref())?;
+        self.halo2.verify(proof.hash(), &opened.inputs, &proof.bytes)?;
+        if opened.signed { Ok(()) } else { Err(Rejection::WrongSignature.into()) }
+    }
+
+    pub(crate) fn check_shape(&self, proof: &Proof) -> Result<(), Error> {
         Error::unless_suite(self.suite(), proof.suite)?;
-        let names = [
-            ("setup", self.setup(), proof.setup),
-            ("verifying_key", self.fingerprint(), proof.verifying_key),
-        ];
-        if let Some((field, expected, found)) = names.into_iter().find(|name| name.1 != name.2) {
-            return Err(Error::OtherKeys { field, expected, found });
-        }
-        with_suite!(self.suite(), S => self.check_in::<S>(proof))
+        Error::unless_named("setup", self.setup(), proof.setup)?;
+        Error::unless_named("verifying_key", self.fingerprint(), proof.verifying_key)?;
+        Error::unless_length(backend::proof_length(proof.hash(), self.halo2.key.cs()), &proof.bytes)
     }
 
-    fn check_in<S: CircuitSuite>(&self, proof: &Proof) -> Result<(), Error> {
+    /// Does all that a verifier does with a statement, short of verifying its proof.
+    pub(crate) fn open(
+        &self,
+        statement: &Statement,
+        points: Option<&PairingPoints>,
+    ) -> Result<Opened, Error> {
+        with_suite!(self.suite(), S => self.open_in::<S>(statement, points))
+    }
+
+    fn open_in<S: CircuitSuite>(
+        &self,
+        statement: &Statement,
+        points: Option<&PairingPoints>,
+    ) -> Result<Opened, Error> {
         let refuse = |problem: &str| Err(Error::damaged(format!("signature: {problem}")));
-        let points = match (self.pairing(), &proof.pairing_points) {
+        let points = match (self.pairing(), points) {
             (Pairing::Circuit, None) => None,
             (Pairing::Verifier, Some(points)) => Some(points.decode::<S>()?),
             (Pairing::Circuit, Some(_)) => {
@@ -171,13 +201,37 @@ impl VerifyingKey {
             }
         };
         let signers_key = points.as_ref().map(|(key, _)| key);
-        let inputs = public_inputs(&proof.statement, self.capacity(), self.pairing(), signers_key)?;
-        backend::verify(&self.params, &self.key, &inputs, &proof.bytes)?;
-        match points {
-            Some((key, signature)) if !key.verifies(&proof.statement.message, &signature) => {
-                Err(Rejection::WrongSignature.into())
-            }
-            _ => Ok(()),
-        }
+        Ok(Opened {
+            inputs: public_inputs(statement, self.capacity(), self.pairing(), signers_key)?,
+            signed: points
+                .is_none_or(|(key, signature)| key.verifies(&statement.message, &signature)),
+        })
     }
+}
+
+pub(crate) struct Opened {
+    /// What the proof must verify against.
+    pub(crate) inputs: Vec<Fr>,
+    /// False if a pairing was left to the verifier, and failed.
+    pub(crate) signed: bool,
+}
+
+/// Refuses a statement that is not the one that the verifier asks about.
+pub(crate) fn hold_to(
+    statement: &Statement,
+    root: Root,
+    message: &Message,
+    threshold: Threshold,
+) -> Result<(), Rejection> {
+    if statement.root != root {
+        return Err(Rejection::OtherRoot(statement.root));
+    }
+    if statement.message != *message {
+        return Err(Rejection::OtherMessage);
+    }
+    if !threshold.is_met(statement) {
+        let (signed, total) = (statement.signed_weight.clone(), statement.total_weight.clone());
+        return Err(Rejection::UnderThreshold { signed, total, threshold });
+    }
+    Ok(())
 }

@@ -11,6 +11,9 @@ use crate::{Cell, CircuitSuite, Error, Fr, MessageCells, Pairing, Trace, integer
 /// Bytes of the bitmap in one public input.
 pub(crate) const WORD_BYTES: usize = 31;
 
+/// A sum of weights has at most this many bits.
+pub const WEIGHT_SUM_BITS: u32 = u128::BITS + MAX_MEMBERS.ilog2();
+
 /// The statement in the circuit. It is the prover's choice until these cells are constrained.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -46,6 +49,12 @@ impl StatementCells {
     }
 }
 
+/// The length of [`public_inputs`].
+pub fn public_input_count<S: CircuitSuite>(capacity: usize, pairing: Pairing) -> usize {
+    let (head, key) = (7, if pairing == Pairing::Verifier { 3 } else { 0 });
+    head + capacity.div_ceil(8 * WORD_BYTES) + S::hash_words(pairing, &[0; 32]).len() + key
+}
+
 /// What a verifier holds a proof of `statement` against. No two statements give the same inputs,
 /// short of a Keccak-256 collision: one whose numbers would not fit is refused.
 ///
@@ -66,9 +75,7 @@ pub fn public_inputs<S: CircuitSuite>(
     if !(1..=capacity.div_ceil(8)).contains(&bitmap.len()) {
         return Err(Error::BitmapLength { bytes: bitmap.len(), capacity });
     }
-    let weight = |name, weight: &BigUint| match weight.bits()
-        <= u64::from(u128::BITS + MAX_MEMBERS.ilog2())
-    {
+    let weight = |name, weight: &BigUint| match weight.bits() <= u64::from(WEIGHT_SUM_BITS) {
         true => Ok(from_integer(weight)),
         false => Err(Error::WeightTooLarge(name)),
     };

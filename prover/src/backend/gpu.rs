@@ -15,10 +15,11 @@ use halo2_base::halo2_proofs::{
 };
 use rand::rngs::OsRng;
 
-use super::{Params, ProvingKey, new_transcript};
+use super::{Hash, Params, ProvingKey, Transcript};
 use crate::Error;
 
 pub(super) fn prove(
+    hash: Hash,
     params: &Params,
     key: &ProvingKey,
     circuit: impl Circuit<Fr>,
@@ -30,7 +31,7 @@ pub(super) fn prove(
     let params = ParamsKZG::<Bn256>::read_custom(&mut &bytes[..], format)?;
     drop(bytes);
 
-    let mut transcript = new_transcript();
+    let mut transcript = Transcript::new(hash, Vec::new());
     create_proof::<KZGCommitmentScheme<_>, ProverSHPLONK<'_, _>, _, _, _, _>(
         &params,
         key,

@@ -1,7 +1,8 @@
-//! The calls into halo2: KZG with SHPLONK openings and the Keccak transcript that the EVM uses.
+//! The calls into halo2: KZG with SHPLONK openings and either transcript.
 
 #[cfg(feature = "cuda")]
 mod gpu;
+mod transcript;
 
 use std::io::ErrorKind;
 
@@ -16,28 +17,25 @@ use halo2_base::halo2_proofs::{
         multiopen::{ProverSHPLONK, VerifierSHPLONK},
         strategy::SingleStrategy,
     },
-    transcript::{TranscriptReadBuffer, TranscriptWriterBuffer},
 };
 use quorate_circuits::{Layout, Trace, TraceCircuit};
 use rand::rngs::OsRng;
-use snark_verifier::{
-    loader::native::NativeLoader,
-    system::halo2::transcript::evm::{ChallengeEvm, EvmTranscript},
-};
+use snark_verifier::verifier::plonk::PlonkProtocol;
+pub(crate) use transcript::Hash;
+use transcript::Transcript;
 
 use crate::{Device, Error, Rejection};
 
 pub(crate) type Params = ParamsKZG<Bn256>;
 pub(crate) type ProvingKey = plonk::ProvingKey<G1Affine>;
 pub(crate) type VerifyingKey = plonk::VerifyingKey<G1Affine>;
+pub(crate) type Protocol = PlonkProtocol<G1Affine>;
 
-const POINT_BYTES: usize = 64;
 const SCALAR_BYTES: usize = 32;
 const OPENINGS: usize = 2;
 
 type Scheme = KZGCommitmentScheme<Bn256>;
 type Prover<'a> = ProverSHPLONK<'a, Bn256>;
-type Transcript<Stream> = EvmTranscript<G1Affine, NativeLoader, Stream, Vec<u8>>;
 
 pub(crate) fn constraint_system(layout: &Layout) -> ConstraintSystem<Fr> {
     let mut system = ConstraintSystem::default();
@@ -56,6 +54,7 @@ pub(crate) fn generate_keys(
 /// halo2 makes a proof even of a false witness, so the caller must verify it.
 pub(crate) fn prove(
     device: Device,
+    hash: Hash,
     params: &Params,
     key: &ProvingKey,
     circuit: impl Circuit<Fr>,
@@ -64,9 +63,9 @@ pub(crate) fn prove(
     device.check()?;
     #[cfg(feature = "cuda")]
     if device == Device::Gpu {
-        return gpu::prove(params, key, circuit, inputs);
+        return gpu::prove(hash, params, key, circuit, inputs);
     }
-    let mut transcript = new_transcript();
+    let mut transcript = Transcript::new(hash, Vec::new());
     create_proof::<Scheme, Prover<'_>, _, _, _, _>(
         params,
         key,
@@ -82,6 +81,7 @@ pub(crate) fn prove(
 /// The same for a trace, whose columns the CPU prover can take without synthesis.
 pub(crate) fn prove_trace(
     device: Device,
+    hash: Hash,
     params: &Params,
     key: &ProvingKey,
     layout: &Layout,
@@ -89,11 +89,11 @@ pub(crate) fn prove_trace(
 ) -> Result<Vec<u8>, Error> {
     let (circuit, inputs) = (TraceCircuit::new(layout, &trace)?, trace.exposed_values());
     if device != Device::Cpu {
-        return prove(device, params, key, circuit, &inputs);
+        return prove(device, hash, params, key, circuit, &inputs);
     }
     let advice = circuit.advice_columns();
     drop(trace);
-    let mut transcript = new_transcript();
+    let mut transcript = Transcript::new(hash, Vec::new());
     create_proof_from_advice::<Scheme, Prover<'_>, _, _, _>(
         params,
         key,
@@ -106,29 +106,24 @@ pub(crate) fn prove_trace(
     Ok(transcript.finalize())
 }
 
-fn new_transcript() -> Transcript<Vec<u8>> {
-    TranscriptWriterBuffer::init(Vec::new())
-}
-
-/// halo2 ignores trailing bytes and takes (0, 0) for a point, which the EVM verifier does not, so
-/// both are checked here. The transcript refuses every other encoding that is not canonical.
+/// halo2 ignores trailing bytes and takes infinity for a point, which the EVM verifier does not, so
+/// both are checked here. The transcript refuses the other encodings that are not canonical.
 pub(crate) fn verify(
+    hash: Hash,
     params: &Params,
     key: &VerifyingKey,
     inputs: &[Fr],
     proof: &[u8],
 ) -> Result<(), Error> {
-    let expected = proof_length(key.cs());
-    if proof.len() != expected {
-        return Err(Error::ProofLength { expected, found: proof.len() });
-    }
-    let (commitments, rest) = proof.split_at(POINT_BYTES * proof_shape(key.cs()).0);
-    let openings = &rest[rest.len() - POINT_BYTES * OPENINGS..];
-    if [commitments, openings].concat().chunks(POINT_BYTES).any(|point| point == [0; POINT_BYTES]) {
+    Error::unless_length(proof_length(hash, key.cs()), proof)?;
+    let width = hash.point_bytes();
+    let (commitments, rest) = proof.split_at(width * proof_shape(key.cs()).0);
+    let openings = &rest[rest.len() - width * OPENINGS..];
+    if !commitments.chunks(width).chain(openings.chunks(width)).all(|point| hash.admits(point)) {
         return Err(Rejection::NotCanonical.into());
     }
-    let mut transcript: Transcript<&[u8]> = TranscriptReadBuffer::init(proof);
-    verify_proof::<Scheme, VerifierSHPLONK<'_, Bn256>, ChallengeEvm<_>, _, _>(
+    let mut transcript = Transcript::new(hash, proof);
+    verify_proof::<Scheme, VerifierSHPLONK<'_, Bn256>, _, _, _>(
         params,
         key,
         SingleStrategy::new(params),
@@ -143,9 +138,9 @@ pub(crate) fn verify(
     })
 }
 
-pub(crate) fn proof_length(system: &ConstraintSystem<Fr>) -> usize {
+pub(crate) fn proof_length(hash: Hash, system: &ConstraintSystem<Fr>) -> usize {
     let (commitments, evaluations) = proof_shape(system);
-    POINT_BYTES * (commitments + OPENINGS) + SCALAR_BYTES * evaluations
+    hash.point_bytes() * (commitments + OPENINGS) + SCALAR_BYTES * evaluations
 }
 
 /// A proof is this many commitments, then this many evaluations, then the openings.

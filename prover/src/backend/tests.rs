@@ -17,6 +17,7 @@ fn dataset() -> Dataset<Bn254Poseidon> {
 
 /// A proof of `trace`, and a function that verifies against its key.
 fn prove_with(
+    hash: Hash,
     srs: &Srs,
     degree: u32,
     trace: Trace,
@@ -25,8 +26,8 @@ fn prove_with(
     let small = Powers::for_verifier(powers.tau).into_params(degree);
     let (params, layout) = (powers.into_params(degree), Layout::fit(&trace, degree).unwrap());
     let key = generate_keys(&params, &TraceCircuit::new(&layout, &trace).unwrap()).unwrap();
-    let proof = prove_trace(Device::Cpu, &params, &key, &layout, trace).unwrap();
-    (proof, move |inputs: &[Fr], proof: &[u8]| verify(&small, key.get_vk(), inputs, proof))
+    let proof = prove_trace(Device::Cpu, hash, &params, &key, &layout, trace).unwrap();
+    (proof, move |inputs: &[Fr], proof: &[u8]| verify(hash, &small, key.get_vk(), inputs, proof))
 }
 
 fn merkle_trace(degree: u32) -> (Trace, Fr) {
@@ -44,7 +45,7 @@ fn the_merkle_chip_is_proved_under_the_hermez_ceremony() {
         let srs = Srs::open(path, Trust::KnownCeremonies).unwrap();
         assert_eq!(srs.ceremony(), Ceremony::Hermez);
         let (trace, root) = merkle_trace(degree);
-        let (proof, verify) = prove_with(&srs, degree, trace);
+        let (proof, verify) = prove_with(Hash::Keccak, &srs, degree, trace);
         verify(&[root], &proof).unwrap();
         assert!(matches!(
             verify(&[root + Fr::one()], &proof),
@@ -56,7 +57,7 @@ fn the_merkle_chip_is_proved_under_the_hermez_ceremony() {
 #[test]
 fn every_word_of_a_proof_is_checked_and_has_one_encoding() {
     let (trace, root) = merkle_trace(10);
-    let (proof, verify) = prove_with(&Srs::insecure(), 10, trace);
+    let (proof, verify) = prove_with(Hash::Keccak, &Srs::insecure(), 10, trace);
     verify(&[root], &proof).unwrap();
     let edited = |start: usize, bytes: &[u8]| {
         let mut proof = proof.clone();
@@ -88,6 +89,22 @@ fn every_word_of_a_proof_is_checked_and_has_one_encoding() {
     }
 }
 
+#[test]
+fn a_compressible_proof_has_one_encoding_too() {
+    let (trace, root) = merkle_trace(10);
+    let (proof, verify) = prove_with(Hash::Poseidon, &Srs::insecure(), 10, trace);
+    verify(&[root], &proof).unwrap();
+    assert!(verify(&[root + Fr::one()], &proof).unwrap_err().is_false_claim());
+    for start in (0..proof.len()).step_by(32) {
+        for (byte, bit) in [(0, 1), (31, 0x40), (31, 0x80)] {
+            let mut proof = proof.clone();
+            proof[start + byte] ^= bit;
+            assert!(verify(&[root], &proof).unwrap_err().is_false_claim());
+        }
+    }
+    assert!(matches!(verify(&[root], &proof[1..]), Err(Error::ProofLength { .. })));
+}
+
 /// Past every native check, and in a layout with several lanes of each strip and two auxiliary moduli.
 #[test]
 fn a_false_witness_gives_a_proof_that_does_not_verify() {
@@ -110,8 +127,8 @@ fn a_false_witness_gives_a_proof_that_does_not_verify() {
     let key = generate_keys(&params, &TraceCircuit::new(&layout, &honest).unwrap()).unwrap();
     let accepted = |trace: Trace| {
         let inputs = trace.exposed_values();
-        prove_trace(Device::Cpu, &params, &key, &layout, trace)
-            .and_then(|proof| verify(&params, key.get_vk(), &inputs, &proof))
+        prove_trace(Device::Cpu, Hash::Keccak, &params, &key, &layout, trace)
+            .and_then(|proof| verify(Hash::Keccak, &params, key.get_vk(), &inputs, &proof))
             .is_ok()
     };
     assert!(accepted(honest));

@@ -24,7 +24,7 @@ pub use attestation::{read_attestation, write_attestation};
 pub use committee::{CommitteeFile, read_committee, write_committee};
 pub use config::read_setup_config;
 pub use disk::{check_writable, read_message};
-pub use proof::{read_proof, write_proof};
+pub use proof::{read_compressed_proof, read_proof, write_compressed_proof, write_proof};
 pub use signatures::{Aggregated, Dropped, aggregate_signatures, write_signatures};
 
 use crate::{Error, error::in_file};

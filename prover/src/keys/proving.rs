@@ -1,32 +1,11 @@
-//! The proving key and its file.
-//!
-//! halo2's own reader panics on a short file and trusts the lengths inside it. This format has
-//! none: the verifying key fixes every length, and a checksum covers every byte.
+//! The proving key.
 
-use std::{
-    fs::File,
-    io::{self, Read, Write},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use halo2_base::halo2_proofs::{SerdeFormat, plonk::permutation};
 use quorate_circuits::TraceCircuit;
-use quorate_schemes::curves::{bn256::Fr, serde::SerdeObject};
 
-use super::{PROVING_FILE, VERIFYING_FILE, VerifyingKey};
-use crate::{
-    Error, Plan, Srs, backend,
-    error::in_file,
-    files::disk::Draft,
-    machine::check_memory,
-    plan::proving_memory,
-    srs::{
-        Powers,
-        points::{self, G1_BYTES, G2_BYTES, SCALAR_BYTES},
-    },
-};
-
-const MAGIC: &[u8; 24] = b"quorate proving key v1\r\n";
+use super::{Halo2Key, PROVING_FILE, VERIFYING_FILE, VerifyingKey, proving_file};
+use crate::{Error, Plan, Srs, backend, machine::check_memory, plan::proving_memory};
 
 /// Proves for every committee up to a capacity.
 #[derive(Debug)]
@@ -49,7 +28,8 @@ impl ProvingKey {
         let (tau, params) = (powers.tau, powers.into_params(plan.degree()));
         let (layout, trace) = plan.build()?;
         let key = backend::generate_keys(&params, &TraceCircuit::new(&layout, &trace)?)?;
-        let verifier = VerifyingKey::new(plan.job, layout, tau, key.get_vk().clone());
+        let verifier =
+            VerifyingKey::new(plan.job, layout, Halo2Key::new(tau, key.get_vk().clone()));
         Ok((Self { verifier, params, key }, trace.parameters().advice_cells(trace.rows())))
     }
 
@@ -65,159 +45,15 @@ impl ProvingKey {
 
     /// Writes `proving.key` and `verifying-key.json`. Neither replaces a file until both are whole.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        let [proving, verifying] = Self::paths(folder);
-        let proving = Draft::new(&proving, |file| self.write_to(file))?;
-        let verifying = Draft::with_text(&verifying, &self.verifier.render())?;
-        proving.publish()?;
-        verifying.publish()
+        let (fingerprint, text) = (self.verifier.fingerprint(), self.verifier.render());
+        proving_file::write_both(folder.as_ref(), fingerprint, &text, &self.params, &self.key)
     }
 
     /// Reads the `proving.key` in `folder` that belongs to `verifier`.
     pub fn read(folder: impl AsRef<Path>, verifier: VerifyingKey) -> Result<Self, Error> {
         check_memory("proving", proving_memory(verifier.layout()))?;
-        let path = folder.as_ref().join(PROVING_FILE);
-        in_file(&path, || {
-            let file = File::open(&path)?;
-            let length = file.metadata()?.len();
-            let mut file = Hashing::new(file);
-            check_header(&mut file, length, &verifier)?;
-            let (params, key) = read_body(&mut file, &verifier).map_err(|error| match error {
-                Error::Damaged(problem) => Error::damaged(format!("it is corrupt: {problem}")),
-                other => other,
-            })?;
-            if file.hasher.finalize() != read_array(&mut file.inner)? {
-                return Err(Error::damaged(
-                    "it is corrupt: its contents do not match its checksum",
-                ));
-            }
-            Ok(Self { verifier, params, key })
-        })
-    }
-
-    fn write_to(&self, file: &mut dyn Write) -> io::Result<()> {
-        // Buffered above the hasher, which is slow on one scalar at a time.
-        let mut body = io::BufWriter::with_capacity(1 << 20, Hashing::new(file));
-        body.write_all(MAGIC)?;
-        body.write_all(&self.verifier.fingerprint().0)?;
-        self.params.write_custom(&mut body, SerdeFormat::RawBytes)?;
-
-        let (key, permutation) = (&self.key, self.key.permutation());
-        let values = key.fixed_values().iter().chain(permutation.permutations());
-        let selectors = [key.l0(), key.l_last(), key.l_active_row()];
-        let coefficients = key.fixed_polys().iter().chain(permutation.polys()).chain(selectors);
-        let polynomials = values
-            .map(|values| &values[..])
-            .chain(coefficients.map(|coefficients| &coefficients[..]));
-        polynomials.flatten().try_for_each(|scalar: &Fr| scalar.write_raw(&mut body))?;
-
-        let Hashing { inner, hasher } =
-            body.into_inner().map_err(io::IntoInnerError::into_error)?;
-        inner.write_all(hasher.finalize().as_bytes())
-    }
-}
-
-/// The numbers of fixed and of permutation polynomials.
-fn counts(verifier: &VerifyingKey) -> [usize; 2] {
-    [verifier.key.fixed_commitments().len(), verifier.key.permutation().commitments().len()]
-}
-
-fn check_header(file: &mut impl Read, length: u64, verifier: &VerifyingKey) -> Result<(), Error> {
-    let header = MAGIC.len() as u64 + 32;
-    let polynomials = 2 * counts(verifier).iter().sum::<usize>() as u64 + 3;
-    let per_row = 2 * G1_BYTES + polynomials * SCALAR_BYTES;
-    let expected = header
-        + 4
-        + (per_row << verifier.layout().degree())
-        + 2 * G2_BYTES
-        + blake3::OUT_LEN as u64;
-    if length >= header {
-        if read_array(file)? != *MAGIC {
-            return Err(Error::damaged("not a Quorate proving key of version 1"));
-        }
-        if read_array(file)? != verifier.fingerprint().0 {
-            return Err(Error::damaged(format!(
-                "it does not belong to the {VERIFYING_FILE} beside it"
-            )));
-        }
-    }
-    if length != expected {
-        return Err(Error::damaged(format!(
-            "it is truncated or corrupt: {length} bytes, not {expected}"
-        )));
-    }
-    Ok(())
-}
-
-fn read_body(
-    file: &mut impl Read,
-    verifier: &VerifyingKey,
-) -> Result<(backend::Params, backend::ProvingKey), Error> {
-    let (degree, domain) = (verifier.layout().degree(), verifier.key.get_domain());
-    let _degree: [u8; 4] = read_array(file)?;
-    let (monomial, lagrange) =
-        (points::read_g1(file, 1 << degree)?, points::read_g1(file, 1 << degree)?);
-    let params = Powers { monomial, lagrange, tau: points::read_tau(file)? }.into_params(degree);
-
-    let [fixed, copied] = counts(verifier);
-    let mut next = || points::read_scalars(file, 1 << degree);
-    let mut values = |count| {
-        (0..count).map(|_| Ok(domain.lagrange_from_vec(next()?))).collect::<Result<_, Error>>()
-    };
-    let (fixed_values, permutation_values) = (values(fixed)?, values(copied)?);
-    let mut polynomial = || next().map(|coefficients| domain.coeff_from_vec(coefficients));
-    let mut polynomials = |count| (0..count).map(|_| polynomial()).collect::<Result<_, Error>>();
-    let (fixed_polys, permutation_polys) = (polynomials(fixed)?, polynomials(copied)?);
-    let (first, last, active) = (polynomial()?, polynomial()?, polynomial()?);
-
-    let permutation = permutation::ProvingKey::from_parts(permutation_values, permutation_polys);
-    let key = verifier.key.clone();
-    Ok((
-        params,
-        backend::ProvingKey::from_parts(
-            key,
-            first,
-            last,
-            active,
-            fixed_values,
-            fixed_polys,
-            permutation,
-        ),
-    ))
-}
-
-fn read_array<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    file.read_exact(&mut bytes).map(|()| bytes)
-}
-
-/// Hashes what passes through it.
-struct Hashing<T> {
-    inner: T,
-    hasher: blake3::Hasher,
-}
-
-impl<T> Hashing<T> {
-    fn new(inner: T) -> Self {
-        Self { inner, hasher: blake3::Hasher::new() }
-    }
-}
-
-impl<T: Read> Read for Hashing<T> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.inner.read(buffer)?;
-        self.hasher.update(&buffer[..count]);
-        Ok(count)
-    }
-}
-
-impl<T: Write> Write for Hashing<T> {
-    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
-        let count = self.inner.write(buffer)?;
-        self.hasher.update(&buffer[..count]);
-        Ok(count)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
+        let (params, key) =
+            proving_file::read(folder.as_ref(), verifier.fingerprint(), &verifier.halo2.key)?;
+        Ok(Self { verifier, params, key })
     }
 }

@@ -2,25 +2,19 @@
 
 use std::path::Path;
 
-use halo2_base::halo2_proofs::{plonk::permutation, poly::EvaluationDomain};
-use quorate_circuits::{Layout, MerkleChip, Pairing, Parameters, QuorumChip, Strips};
-use quorate_data_gen::json::{self, Object};
-use quorate_schemes::{
-    Bn254Poseidon, Suite, SuiteId,
-    curves::{
-        bn256::{G1Affine, G2Affine},
-        ff::PrimeField,
-    },
+use quorate_circuits::{
+    Layout, MerkleChip, Pairing, Parameters, QuorumChip, Strips, public_input_count,
 };
+use quorate_data_gen::json::Object;
+use quorate_schemes::{Bn254Poseidon, Suite, SuiteId, with_suite};
 use serde_json::{Value, json};
 
-use super::VERIFYING_FILE;
+use super::{Commitments, Halo2Key, VERIFYING_FILE, check_fingerprint, fingerprint_of};
 use crate::{
-    Ceremony, Error, Fingerprint, backend,
+    Ceremony, Error, Fingerprint,
+    backend::{self, Hash},
     files::{self, File, hex},
-    machine::check_memory,
-    plan::{Job, verifying_memory},
-    srs::{Powers, points::decode_tau},
+    plan::Job,
 };
 
 /// Verifies proofs for every committee up to a capacity.
@@ -28,8 +22,7 @@ use crate::{
 pub struct VerifyingKey {
     stored: Stored,
     fingerprint: Fingerprint,
-    pub(crate) params: backend::Params,
-    pub(crate) key: backend::VerifyingKey,
+    pub(crate) halo2: Halo2Key,
 }
 
 /// What the file holds.
@@ -37,60 +30,43 @@ pub struct VerifyingKey {
 struct Stored {
     job: Job,
     layout: Layout,
-    tau: G2Affine,
-    /// halo2's digest of the gates and the commitments, which starts every transcript.
-    digest: Fingerprint,
-    fixed: Vec<G1Affine>,
-    permutation: Vec<G1Affine>,
+    commitments: Commitments,
 }
 
 impl VerifyingKey {
-    pub(super) fn new(job: Job, layout: Layout, tau: G2Affine, key: backend::VerifyingKey) -> Self {
-        let (fixed, permutation) =
-            (key.fixed_commitments().clone(), key.permutation().commitments().clone());
-        let params = Powers::for_verifier(tau).into_params(layout.degree());
-        let stored = Stored { job, layout, tau, digest: digest(&key), fixed, permutation };
-        Self { fingerprint: stored.fingerprint(), stored, params, key }
+    pub(crate) fn new(job: Job, layout: Layout, halo2: Halo2Key) -> Self {
+        let stored = Stored { job, layout, commitments: halo2.commitments() };
+        Self { fingerprint: fingerprint_of(job.suite, stored.fields()), stored, halo2 }
     }
 
     /// Reads `verifying-key.json` in `folder`.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let opened = File::open(&folder.as_ref().join(VERIFYING_FILE))?;
-        opened.parse(|file| {
-            let stored = Stored::parse(opened.suite, file)?;
-            if file.field("fingerprint")?.decode(Fingerprint::from_bytes)? != stored.fingerprint() {
-                return Err(Error::damaged(
-                    "it is corrupt: its contents do not match its fingerprint",
-                ));
-            }
-            let Stored { job, layout, tau, fixed, permutation, .. } = stored;
-            check_memory("verifying", verifying_memory(layout.degree()))?;
+        opened.parse(|file| Self::parse(opened.suite, file))
+    }
 
-            let system = backend::constraint_system(&layout);
-            let fits = fixed.len() == system.num_fixed_columns()
-                && permutation.len() == system.permutation().get_columns().len();
-            let domain = EvaluationDomain::new(system.degree() as u32, layout.degree());
-            let permutation = permutation::VerifyingKey::from_commitments(permutation);
-            let key = backend::VerifyingKey::from_parts(
-                domain,
-                fixed,
-                permutation,
-                system,
-                Vec::new(),
-                false,
-            );
-            if !fits || digest(&key) != stored.digest {
-                return Err(Error::damaged("it was made for other gates than this build has"));
-            }
-            Ok(Self::new(job, layout, tau, key))
-        })
+    pub(crate) fn parse(suite: SuiteId, file: &Object<'_>) -> Result<Self, Error> {
+        if file.optional("inner").is_some() {
+            return Err(Error::damaged("these keys are from `compress setup`, not from `setup`"));
+        }
+        let stored = Stored::parse(suite, file)?;
+        check_fingerprint(file, fingerprint_of(suite, stored.fields()))?;
+        let Stored { job, layout, commitments } = stored;
+        let halo2 = commitments.restore(backend::constraint_system(&layout), layout.degree())?;
+        Ok(Self::new(job, layout, halo2))
+    }
+
+    /// The file, less its version and suite.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        [("fingerprint", hex(&self.fingerprint.0))].into_iter().chain(self.stored.fields())
     }
 
     pub(super) fn render(&self) -> String {
-        files::render(
-            self.suite(),
-            [("fingerprint", hex(&self.fingerprint.0))].into_iter().chain(self.stored.fields()),
-        )
+        files::render(self.suite(), self.fields())
+    }
+
+    pub(crate) fn input_count(&self) -> usize {
+        with_suite!(self.suite(), S => public_input_count::<S>(self.capacity(), self.pairing()))
     }
 
     /// The most members in a committee.
@@ -115,7 +91,7 @@ impl VerifyingKey {
 
     /// Whose setup the key was made from, judged by the tau that proofs are checked against.
     pub fn ceremony(&self) -> Ceremony {
-        Ceremony::of(&self.stored.tau)
+        Ceremony::of(&self.halo2.tau)
     }
 
     /// Names the key: it covers everything in the file.
@@ -125,19 +101,13 @@ impl VerifyingKey {
 
     /// Names the key's setup.
     pub fn setup(&self) -> Fingerprint {
-        Fingerprint::of(&Bn254Poseidon::encode_signature(&self.stored.tau))
+        Fingerprint::of(&Bn254Poseidon::encode_signature(&self.halo2.tau))
     }
 
-    /// The length of every proof under this key.
+    /// The length of every proof under this key but the compressible ones, which are shorter.
     pub fn proof_bytes(&self) -> usize {
-        backend::proof_length(self.key.cs())
+        backend::proof_length(Hash::Keccak, self.halo2.key.cs())
     }
-}
-
-fn digest(key: &backend::VerifyingKey) -> Fingerprint {
-    let mut bytes = key.transcript_repr().to_repr();
-    bytes.reverse();
-    Fingerprint(bytes)
 }
 
 impl Stored {
@@ -163,28 +133,15 @@ impl Stored {
             poseidon: lane("poseidon")?,
             range: lane("range")?,
         };
-        let points = |name| -> Result<Vec<G1Affine>, json::Error> {
-            file.field(name)?
-                .items(name)?
-                .iter()
-                .map(|point| point.decode(Bn254Poseidon::decode_key))
-                .collect()
-        };
         Ok(Self {
             job: Job { suite, pairing, capacity },
             layout: Layout::new(number("degree")?, parameters, lanes)?,
-            tau: file.field("tau_g2")?.decode(decode_tau)?,
-            digest: file.field("digest")?.decode(Fingerprint::from_bytes)?,
-            fixed: points("fixed_commitments")?,
-            permutation: points("permutation_commitments")?,
+            commitments: Commitments::parse(file)?,
         })
     }
 
     fn fields(&self) -> Vec<(&'static str, Value)> {
         let (parameters, lanes) = (self.layout.parameters(), self.layout.lanes());
-        let points = |points: &[G1Affine]| {
-            points.iter().map(|point| hex(&Bn254Poseidon::encode_key(point))).collect()
-        };
         let mut fields = vec![
             ("circuit_revision", QuorumChip::REVISION.into()),
             ("capacity", self.job.capacity.into()),
@@ -196,24 +153,11 @@ impl Stored {
                 "lanes",
                 json!({ "arithmetic": lanes.arithmetic, "poseidon": lanes.poseidon, "range": lanes.range }),
             ),
-            ("tau_g2", hex(&Bn254Poseidon::encode_signature(&self.tau))),
-            ("digest", hex(&self.digest.0)),
-            ("fixed_commitments", points(&self.fixed)),
-            ("permutation_commitments", points(&self.permutation)),
         ];
+        fields.extend(self.commitments.fields());
         if self.job.pairing != Pairing::Circuit {
             fields.insert(0, ("pairing", self.job.pairing.to_string().into()));
         }
         fields
-    }
-
-    /// The hash of the file as it is written, without its fingerprint and its white space.
-    fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(
-            files::render(self.job.suite, self.fields())
-                .split_whitespace()
-                .collect::<String>()
-                .as_bytes(),
-        )
     }
 }

@@ -17,7 +17,7 @@ pub use ceremony::Ceremony;
 use format::Contents;
 pub(crate) use powers::Powers;
 
-use crate::{Error, error::in_file};
+use crate::{Error, VerifyingKey, error::in_file};
 
 /// Which setup files to accept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,22 @@ impl Srs {
             Source::File { contents, .. } => Ceremony::of(&contents.tau),
             Source::Insecure => Ceremony::Insecure,
         }
+    }
+
+    /// Refuses any tau but the one that `key` was made from.
+    pub fn check_tau(&self, key: &VerifyingKey) -> Result<(), Error> {
+        let tau = match &self.0 {
+            Source::File { contents, .. } => contents.tau,
+            Source::Insecure => insecure::tau_g2(),
+        };
+        if tau == key.halo2.tau {
+            return Ok(());
+        }
+        Err(Error::Compression(format!(
+            "this setup ({}) has another tau than that of the inner keys ({}), and both must have the same",
+            self.ceremony(),
+            key.ceremony()
+        )))
     }
 
     /// The first 2^`degree` powers, checked against tau.

@@ -198,9 +198,10 @@ impl Planned for StockPlan {
             let started = Instant::now();
             let mut builder = BaseCircuitBuilder::prover(config.clone(), break_points.clone());
             self.design.build(&mut builder, self.limbs, &witness);
-            let proof = backend::prove(device, &params, &key, builder, &inputs)?;
+            let proof =
+                backend::prove(device, backend::Hash::Keccak, &params, &key, builder, &inputs)?;
             let (prove_time, started) = (started.elapsed(), Instant::now());
-            backend::verify(&params, key.get_vk(), &inputs, &proof)?;
+            backend::verify(backend::Hash::Keccak, &params, key.get_vk(), &inputs, &proof)?;
             Ok(Sample { prove_time, verify_time: started.elapsed(), proof_bytes: proof.len() })
         };
         Ok((Shape { columns, cells, ..self.shape }, Box::new(prove)))

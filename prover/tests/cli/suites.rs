@@ -10,6 +10,7 @@ use quorate::schemes::{
 use serde_json::{Value, json};
 
 use crate::{
+    evm::gas,
     harness::{PROVE, Run, SHARED, edit_json, quorate, read_json, scratch},
     vectors::vector,
 };
@@ -71,7 +72,7 @@ fn outside_g2() -> Value {
 }
 
 #[test]
-fn the_sdks_operators_go_from_shares_to_a_proof() {
+fn the_sdks_operators_go_from_shares_to_an_accepted_transaction() {
     let Some(source) = vector("eigenlayer") else { return };
     let scratch = scratch();
     let folder = scratch.path();
@@ -91,10 +92,13 @@ fn the_sdks_operators_go_from_shares_to_a_proof() {
     ["signers_key", "signers_key_g2"].iter().for_each(|f| assert_eq!(proof[f], expected[f]));
     verify(folder, &[("signers_key_g2", expected["signers_key_g2_sdk_order"].clone())])
         .fails(1, "not in its canonical encoding");
+    gas(folder, "keys new.json");
 
-    prove(folder, "--suite bn254-eigenlayer --capacity 64");
+    let key = prove(folder, "--suite bn254-eigenlayer --capacity 64");
+    gas(folder, "keys new.json");
     assert_eq!(verify(folder, &[]).succeeds()["signed_weight"], expected["signed_weight"]);
     verify(folder, &[("message", hex([0x11; 32]))]).fails(1, "the proof does not verify");
+    assert_eq!(key, "0x3897c2241fcb55ccf0fb21d658e83db30c2a5fc92bffabb5aa17242697146b39");
 }
 
 #[test]
@@ -130,6 +134,7 @@ fn the_verifier_pairs_in_bn254_poseidon() {
     quorate(folder, "gen --members 6 --signers 5 --message abcdef --out .").succeeds();
     let key = prove(folder, "--capacity 8 --pairing verifier");
     points_are_checked::<Bn254Poseidon>(folder);
+    gas(folder, "keys new.json");
     verify(folder, &[("signature", outside_g2())]).fails(1, "signature: the point is outside");
     assert_eq!(key, "0xa48f05ef00167f41214b5ebf85c3ad1901a2852267208e95b99f8ba523dde6cc");
 }

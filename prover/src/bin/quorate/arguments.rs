@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 use quorate::{
-    Device, Pairing,
+    Device, Error, Pairing, Srs, Trust,
     data_gen::json::parse_hex,
     schemes::{Message, Registration, Root, SuiteId, Threshold},
     sweep::{self, Circuit},
@@ -46,6 +46,12 @@ pub enum Command {
     Prove(Prove),
     /// Verify a proof against a root and a message
     Verify(Verify),
+    /// Export a Solidity verifier, try it, and build what to send to it
+    #[command(subcommand)]
+    Evm(crate::evm::Command),
+    /// Fold proofs into one that is cheaper to verify
+    #[command(subcommand)]
+    Compress(crate::compress::Command),
     /// Sweep circuits and parameters, and write tables and plots
     Bench(Bench),
     /// Measure one row of a sweep, read from standard input
@@ -108,7 +114,6 @@ pub struct Aggregate {
 }
 
 #[derive(Args)]
-#[command(group = clap::ArgGroup::new("source").required(true))]
 pub struct Setup {
     /// bn254-poseidon or bn254-eigenlayer [default: the config's, or else bn254-poseidon]
     #[arg(long)]
@@ -122,18 +127,33 @@ pub struct Setup {
     /// Who checks the signature: circuit, or verifier for faster proofs
     #[arg(long, default_value_t)]
     pub pairing: Pairing,
-    /// Powers of tau: a snarkjs .ptau or a raw halo2 file
-    #[arg(long, value_name = "FILE", group = "source")]
-    pub srs: Option<PathBuf>,
-    /// Accept a file that is not from the Hermez ceremony
-    #[arg(long, conflicts_with = "insecure_srs")]
-    pub trust_srs: bool,
-    /// Use a setup whose tau is public, so that anyone can forge proofs. For tests only
-    #[arg(long, group = "source")]
-    pub insecure_srs: bool,
+    #[command(flatten)]
+    pub srs: SrsSource,
     /// The folder for proving.key and verifying-key.json
     #[arg(long, value_name = "DIR")]
     pub keys: PathBuf,
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("source").required(true))]
+pub struct SrsSource {
+    /// Powers of tau: a snarkjs .ptau or a raw halo2 file
+    #[arg(long, value_name = "FILE", group = "source")]
+    srs: Option<PathBuf>,
+    /// Accept a file that is not from the Hermez ceremony
+    #[arg(long, conflicts_with = "insecure_srs")]
+    trust_srs: bool,
+    /// Use a setup whose tau is public, so that anyone can forge proofs. For tests only
+    #[arg(long, group = "source")]
+    insecure_srs: bool,
+}
+
+impl SrsSource {
+    pub fn open(&self) -> Result<Srs, Error> {
+        let trust = if self.trust_srs { Trust::Any } else { Trust::KnownCeremonies };
+        // clap has made sure that without a file, --insecure-srs was given.
+        self.srs.as_ref().map_or(Ok(Srs::insecure()), |path| Srs::open(path, trust))
+    }
 }
 
 #[derive(Args)]
@@ -151,6 +171,9 @@ pub struct Prove {
     /// cpu, or gpu in the GPU build
     #[arg(long, default_value_t)]
     pub device: Device,
+    /// Make a proof that `compress` takes, and that the EVM does not
+    #[arg(long)]
+    pub compressible: bool,
 }
 
 #[derive(Args)]
@@ -188,7 +211,7 @@ pub struct Verify {
     /// A folder with verifying-key.json
     #[arg(long, value_name = "DIR")]
     pub keys: PathBuf,
-    /// A proof.json
+    /// A proof.json. If it is compressed, one of its statements must have this root and message
     pub proof: PathBuf,
     /// The root of the committee that you trust, in hex
     #[arg(long, value_name = "HEX", value_parser = root)]
@@ -211,7 +234,7 @@ pub struct MessageSource {
     pub message_file: Option<PathBuf>,
 }
 
-fn root(text: &str) -> Result<Root, String> {
+pub fn root(text: &str) -> Result<Root, String> {
     Root::from_bytes(&parse_hex(text)?).map_err(|error| error.to_string())
 }
 

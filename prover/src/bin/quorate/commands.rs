@@ -3,7 +3,7 @@
 use std::{fs, io, path::Path, time::Instant};
 
 use quorate::{
-    Committee, Error, Plan, Proved, ProvingKey, SetupConfig, Srs, Trust, VerifyingKey,
+    Committee, Error, Plan, Proved, ProvingKey, SetupConfig, VerifyingKey,
     circuits::CircuitSuite,
     files::{self, CommitteeFile},
     schemes::{Statement, Suite, with_suite},
@@ -11,7 +11,8 @@ use quorate::{
 
 use crate::{
     arguments::{Command, Import, Prove, Setup, Verify},
-    bench, datasets, demo,
+    bench, compress, datasets, demo, evm,
+    keys::Keys,
     output::{Console, Report},
 };
 
@@ -29,13 +30,13 @@ pub fn run(command: Command, console: &Console) -> Result<Report, Error> {
         Command::Bench(arguments) => bench::run(&arguments, console),
         Command::BenchRow => quorate::sweep::work().map(|()| Report::default()),
         Command::Verify(arguments) => verify(arguments, console),
+        Command::Evm(command) => evm::run(command, console),
+        Command::Compress(command) => compress::run(command, console),
     }
 }
 
 fn setup(arguments: &Setup, console: &Console) -> Result<Report, Error> {
-    let trust = if arguments.trust_srs { Trust::Any } else { Trust::KnownCeremonies };
-    // clap has made sure that without a file, --insecure-srs was given.
-    let srs = arguments.srs.as_ref().map_or(Ok(Srs::insecure()), |path| Srs::open(path, trust))?;
+    let srs = arguments.srs.open()?;
     console.warn_about(srs.ceremony());
 
     console.step(1, 3, "planning the circuit");
@@ -88,6 +89,7 @@ fn prove_in<S: CircuitSuite>(
     let attestation = files::read_attestation(&arguments.attestation, &committee)?;
     let [proving, verifying] = ProvingKey::paths(&arguments.keys);
     check_not_an_input(
+        "--out",
         &arguments.out,
         &[&arguments.committee, &arguments.attestation, &proving, &verifying],
     )?;
@@ -97,49 +99,53 @@ fn prove_in<S: CircuitSuite>(
     let key = ProvingKey::read(&arguments.keys, verifier)?;
 
     console.step(3, 3, "proving");
-    let proved = key.prove_on(arguments.device, &committee, &attestation)?;
+    let proved = match arguments.compressible {
+        true => key.prove_compressible(arguments.device, &committee, &attestation)?,
+        false => key.prove_on(arguments.device, &committee, &attestation)?,
+    };
     files::write_proof(&arguments.out, &proved.proof)?;
     Ok(with_figures(with_statement(Report::default(), &proved.proof.statement), &proved)
         .with_text("device", arguments.device))
 }
 
-pub fn check_not_an_input(out: &Path, inputs: &[&Path]) -> Result<(), Error> {
+pub fn check_not_an_input(option: &str, out: &Path, inputs: &[&Path]) -> Result<(), Error> {
     match fs::canonicalize(out) {
         Ok(out)
             if inputs
                 .iter()
                 .any(|input| fs::canonicalize(input).is_ok_and(|input| input == out)) =>
         {
-            Err(Error::from(io::Error::other("--out would overwrite this input")).in_file(out))
+            Err(Error::from(io::Error::other(format!("{option} would overwrite this input")))
+                .in_file(out))
         }
         _ => Ok(()),
     }
 }
 
 fn verify(arguments: Verify, console: &Console) -> Result<Report, Error> {
-    let verifier = VerifyingKey::read(&arguments.keys)?;
-    console.warn_about(verifier.ceremony());
-    let message = match arguments.message.message {
+    let Verify { keys, proof: path, root, message, threshold } = arguments;
+    let keys = Keys::read(&keys, console)?;
+    let message = match message.message {
         Some(message) => message,
-        None => files::read_message(arguments.message.message_file.unwrap_or_default())?,
+        None => files::read_message(message.message_file.unwrap_or_default())?,
     };
-    let proof = files::read_proof(&arguments.proof)?;
+    let proof = keys.read_proof(&path)?;
 
     let started = Instant::now();
-    let verdict = verifier.verify(&proof, arguments.root, &message, arguments.threshold);
-    let report = Report::default()
-        .with("valid", verdict.is_ok())
-        .with_text("signed_weight", &proof.statement.signed_weight)
-        .with_text("total_weight", &proof.statement.total_weight)
-        .with_text("threshold", arguments.threshold)
-        .with_text("ceremony", verifier.ceremony())
-        .with_text("verifying_key", verifier.fingerprint())
-        .with_seconds("verify_seconds", started.elapsed());
-    match verdict {
-        Ok(()) => Ok(report),
-        Err(error) if error.is_false_claim() => Ok(report.rejected(error)),
-        Err(error) => Err(error.in_file(&arguments.proof)),
+    let verdict = proof.verify(root, &message, threshold);
+    let time = started.elapsed();
+    let mut report = Report::default().with("valid", verdict.is_ok());
+    if let Some(statement) = verdict.as_ref().ok().copied().or(proof.only_statement()) {
+        report = with_weights(report, statement);
     }
+    let report = keys.describe(report.with_text("threshold", threshold));
+    report.with_seconds("verify_seconds", time).judged(verdict.map(drop), &path)
+}
+
+pub fn with_weights(report: Report, statement: &Statement) -> Report {
+    report
+        .with_text("signed_weight", &statement.signed_weight)
+        .with_text("total_weight", &statement.total_weight)
 }
 
 pub fn describe<S: Suite>(committee: &Committee<S>) -> Report {

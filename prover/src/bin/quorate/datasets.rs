@@ -56,7 +56,7 @@ pub fn commit(path: &Path, console: &Console) -> Result<Report, Error> {
 pub fn aggregate(arguments: &Aggregate, console: &Console) -> Result<Report, Error> {
     console.step(1, 2, "checking the committee");
     let file = CommitteeFile::open(&arguments.committee)?;
-    check_not_an_input(&arguments.out, &[&arguments.committee, &arguments.signatures])?;
+    check_not_an_input("--out", &arguments.out, &[&arguments.committee, &arguments.signatures])?;
     files::check_writable(&arguments.out)?;
     with_suite!(file.suite(), S => aggregate_in::<S>(file, arguments, console))
 }

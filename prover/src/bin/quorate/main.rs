@@ -3,8 +3,11 @@
 mod arguments;
 mod bench;
 mod commands;
+mod compress;
 mod datasets;
 mod demo;
+mod evm;
+mod keys;
 mod output;
 
 use std::process::ExitCode;

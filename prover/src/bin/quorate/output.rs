@@ -3,6 +3,7 @@
 use std::{
     borrow::Cow,
     io::{self, Write},
+    path::Path,
     process::ExitCode,
     time::Duration,
 };
@@ -45,6 +46,15 @@ impl Report {
 
     pub fn with_json_only(self, name: &'static str, value: Value) -> Self {
         Self { table: Some((name, None)), ..self.with(name, value) }
+    }
+
+    /// A false claim in the file at `path` is a result. Any other failure is an error.
+    pub fn judged(self, verdict: Result<(), Error>, path: &Path) -> Result<Self, Error> {
+        match verdict {
+            Ok(()) => Ok(self),
+            Err(error) if error.is_false_claim() => Ok(self.rejected(error)),
+            Err(error) => Err(error.in_file(path)),
+        }
     }
 
     pub fn rejected(self, error: Error) -> Self {

@@ -1,0 +1,114 @@
+//! A proof as calldata.
+
+use alloy_sol_types::SolCall;
+use num_bigint::BigUint;
+use quorate_schemes::{Bn254Poseidon, Domain, Statement, Suite, SuiteId};
+use revm::primitives::U256;
+
+use super::{Update, abi, update::Action};
+use crate::{Error, PairingPoints, Proof, Rejection, VerifyingKey, compress};
+
+/// A proof's statements and bytes, as the contracts take them.
+#[derive(Clone, Debug)]
+pub struct Call {
+    statements: Vec<abi::Statement>,
+    proof: Vec<u8>,
+}
+
+impl Call {
+    /// Checks that `proof` is well formed for `key`, and claims some weight. It does not verify it.
+    pub fn new(key: &VerifyingKey, proof: &Proof) -> Result<Self, Error> {
+        if proof.compressible {
+            return Err(Error::Compressible);
+        }
+        key.check_shape(proof)?;
+        Self::of(key, &proof.bytes, [(&proof.statement, proof.pairing_points.as_ref())])
+    }
+
+    /// The same for a compressed proof.
+    pub fn compressed(
+        key: &compress::VerifyingKey,
+        proof: &compress::Proof,
+    ) -> Result<Self, Error> {
+        key.check_shape(proof)?;
+        let claims = proof.claims.iter();
+        let claims = claims.map(|claim| (&claim.statement, claim.pairing_points.as_ref()));
+        Self::of(key.inner(), &proof.bytes, claims)
+    }
+
+    fn of<'a>(
+        key: &VerifyingKey,
+        proof: &[u8],
+        claims: impl IntoIterator<Item = (&'a Statement, Option<&'a PairingPoints>)>,
+    ) -> Result<Self, Error> {
+        let mut call = Self { statements: Vec::new(), proof: proof.to_vec() };
+        for (statement, points) in claims {
+            key.open(statement, points)?;
+            if statement.signed_weight == BigUint::ZERO {
+                return Err(Rejection::NoSignedWeight.into());
+            }
+            let number = |weight: &BigUint| U256::from_be_slice(&weight.to_bytes_be());
+            call.statements.push(abi::Statement {
+                root: statement.root.to_bytes().into(),
+                message: statement.message.as_bytes().to_vec().into(),
+                signers: statement.signers.as_bytes().to_vec().into(),
+                signedWeight: number(&statement.signed_weight),
+                totalWeight: number(&statement.total_weight),
+            });
+            if let Some(points) = points {
+                call.proof.extend(&points.signers_key);
+                call.proof.extend(points.signers_key_g2.iter().flatten());
+                if key.suite() == SuiteId::Bn254Poseidon {
+                    let message = statement.message.as_bytes();
+                    let hashed = Bn254Poseidon::hash_to_curve(Domain::Message, message);
+                    call.proof.extend(Bn254Poseidon::encode_signature(&hashed));
+                }
+                call.proof.extend(&points.signature);
+            }
+        }
+        Ok(call)
+    }
+
+    /// The `proof` argument, for a contract of your own to pass on.
+    pub fn proof(&self) -> &[u8] {
+        &self.proof
+    }
+
+    /// The calldata of `verifyQuorum`, or of `verifyQuorums` if there are several statements.
+    pub fn to_verifier(&self) -> Vec<u8> {
+        let proof = self.proof.clone().into();
+        match <[_; 1]>::try_from(self.statements.clone()) {
+            Ok([abi::Statement { root, message, signers, signedWeight, totalWeight }]) => {
+                abi::verifyQuorumCall { root, message, signers, signedWeight, totalWeight, proof }
+                    .abi_encode()
+            }
+            Err(statements) => abi::verifyQuorumsCall { statements, proof }.abi_encode(),
+        }
+    }
+
+    /// The calldata of the light client's `accept` or `rotate`. The proof must be about the
+    /// update's message.
+    pub fn to_light_client(&self, update: &Update) -> Result<Vec<u8>, Error> {
+        let [statement] = &self.statements[..] else {
+            let found = self.statements.len();
+            return Err(Error::Evm(format!("a light client takes one statement, not {found}")));
+        };
+        if statement.message[..] != *update.message().as_bytes() {
+            return Err(Rejection::OtherMessage.into());
+        }
+        let quorum = abi::Quorum {
+            signers: statement.signers.clone(),
+            signedWeight: statement.signedWeight,
+            totalWeight: statement.totalWeight,
+            proof: self.proof.clone().into(),
+        };
+        Ok(match &update.action {
+            Action::Accept(payload) => {
+                abi::acceptCall::new((update.epoch, payload.clone().into(), quorum)).abi_encode()
+            }
+            Action::Rotate(root) => {
+                abi::rotateCall::new((update.epoch, root.to_bytes().into(), quorum)).abi_encode()
+            }
+        })
+    }
+}
