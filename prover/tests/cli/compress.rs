@@ -48,7 +48,7 @@ fn a_compression_that_cannot_work_is_refused_at_once() {
 }
 
 #[test]
-#[ignore = "takes ten minutes and 8 GB"]
+#[ignore = "takes ten minutes and 9 GB"]
 fn a_compressed_proof_at_capacity_1024_is_within_its_gas_limit() {
     at_full_size("circuit");
 }
