@@ -137,7 +137,7 @@ fn draw(
             |step: &i32| steps.get(*step as usize).map(u64::to_string).unwrap_or_default();
         chart
             .configure_mesh()
-            .max_light_lines(0)
+            .light_line_style(TRANSPARENT)
             .bold_line_style(BLACK.mix(0.1))
             .x_labels((steps.len() + 2).min(14))
             .x_label_formatter(&step_label)
@@ -200,6 +200,7 @@ mod tests {
         let svg = plots[0].1.as_ref().unwrap();
         assert!(svg.contains("\nmembers\n") && svg.contains("\n128\n"));
         assert_eq!(svg.matches("<circle").count(), rows.len() + labels.len());
+        assert!(!svg.contains("x1=\"-"), "a line is off the page");
         assert!(plots[1].1.is_none());
     }
 }
