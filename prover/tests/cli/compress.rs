@@ -54,7 +54,7 @@ fn a_compressed_proof_at_capacity_1024_is_within_its_gas_limit() {
 }
 
 #[test]
-#[ignore = "takes twenty minutes and 14 GB"]
+#[ignore = "takes eleven minutes and 13 GB"]
 fn so_is_one_that_leaves_the_pairing_to_the_verifier() {
     at_full_size("verifier");
 }
