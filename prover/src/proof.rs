@@ -165,7 +165,7 @@ impl VerifyingKey {
         self.check_shape(proof)?;
         let opened = self.open(&proof.statement, proof.pairing_points.as_ref())?;
         self.halo2.verify(proof.hash(), &opened.inputs, &proof.bytes)?;
-        if opened.signed { Ok(()) } else { Err(Rejection::WrongSignature.into()) }
+        opened.check_signature()
     }
 
     pub(crate) fn check_shape(&self, proof: &Proof) -> Result<(), Error> {
@@ -175,20 +175,20 @@ impl VerifyingKey {
         Error::unless_length(backend::proof_length(proof.hash(), self.halo2.key.cs()), &proof.bytes)
     }
 
-    /// Does all that a verifier does with a statement, short of verifying its proof.
-    pub(crate) fn open(
+    /// Checks that a statement and its points are well formed for this key. It verifies nothing.
+    pub(crate) fn open<'a>(
         &self,
-        statement: &Statement,
+        statement: &'a Statement,
         points: Option<&PairingPoints>,
-    ) -> Result<Opened, Error> {
+    ) -> Result<Opened<'a>, Error> {
         with_suite!(self.suite(), S => self.open_in::<S>(statement, points))
     }
 
-    fn open_in<S: CircuitSuite>(
+    fn open_in<'a, S: CircuitSuite>(
         &self,
-        statement: &Statement,
+        statement: &'a Statement,
         points: Option<&PairingPoints>,
-    ) -> Result<Opened, Error> {
+    ) -> Result<Opened<'a>, Error> {
         let refuse = |problem: &str| Err(Error::damaged(format!("signature: {problem}")));
         let points = match (self.pairing(), points) {
             (Pairing::Circuit, None) => None,
@@ -201,19 +201,25 @@ impl VerifyingKey {
             }
         };
         let signers_key = points.as_ref().map(|(key, _)| key);
-        Ok(Opened {
-            inputs: public_inputs(statement, self.capacity(), self.pairing(), signers_key)?,
-            signed: points
-                .is_none_or(|(key, signature)| key.verifies(&statement.message, &signature)),
-        })
+        let inputs = public_inputs(statement, self.capacity(), self.pairing(), signers_key)?;
+        let signed = move || {
+            points.is_none_or(|(key, signature)| key.verifies(&statement.message, &signature))
+        };
+        Ok(Opened { inputs, signed: Box::new(signed) })
     }
 }
 
-pub(crate) struct Opened {
+pub(crate) struct Opened<'a> {
     /// What the proof must verify against.
     pub(crate) inputs: Vec<Fr>,
-    /// False if a pairing was left to the verifier, and failed.
-    pub(crate) signed: bool,
+    signed: Box<dyn FnOnce() -> bool + 'a>,
+}
+
+impl Opened<'_> {
+    /// Does the pairing, if the keys leave it to the verifier.
+    pub(crate) fn check_signature(self) -> Result<(), Error> {
+        if (self.signed)() { Ok(()) } else { Err(Rejection::WrongSignature.into()) }
+    }
 }
 
 /// Refuses a statement that is not the one that the verifier asks about.

@@ -6,7 +6,11 @@ use super::{
     VerifyingKey,
     circuit::{ACCUMULATOR_BYTES, Accumulator},
 };
-use crate::{Error, Fingerprint, PairingPoints, Rejection, backend::Hash, proof::hold_to};
+use crate::{
+    Error, Fingerprint, PairingPoints, Rejection,
+    backend::Hash,
+    proof::{Opened, hold_to},
+};
 
 /// What is left of an inner proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,17 +51,10 @@ impl VerifyingKey {
         threshold: Threshold,
     ) -> Result<&'a Statement, Error> {
         self.check(proof)?;
-        let mut closest = Rejection::OtherMessage;
-        for (index, Claim { statement, .. }) in proof.claims.iter().enumerate() {
-            match hold_to(statement, root, message, threshold) {
-                Ok(()) => return Ok(statement),
-                Err(rejection) if index == 0 || nearness(&rejection) > nearness(&closest) => {
-                    closest = rejection;
-                }
-                Err(_) => {}
-            }
-        }
-        Err(closest.into())
+        let verdicts = proof.claims.iter().map(|Claim { statement, .. }| {
+            hold_to(statement, root, message, threshold).map(|()| statement)
+        });
+        Ok(verdicts.min_by_key(distance).expect("keys are for at least one statement")?)
     }
 
     /// Whether the proof's own statements hold, whichever they are.
@@ -65,17 +62,17 @@ impl VerifyingKey {
         self.check_shape(proof)?;
         let (accumulator, transcript) = proof.bytes.split_at(ACCUMULATOR_BYTES);
         let accumulator = Accumulator::from_bytes(accumulator)?;
-        let (mut inputs, mut signed) = (accumulator.to_inputs(), true);
+        let (mut inputs, mut statements) = (accumulator.to_inputs(), Vec::new());
         for Claim { statement, pairing_points } in &proof.claims {
             let opened = self.inner().open(statement, pairing_points.as_ref())?;
-            inputs.extend(opened.inputs);
-            signed &= opened.signed;
+            inputs.extend(&opened.inputs);
+            statements.push(opened);
         }
         self.halo2.verify(Hash::Keccak, &inputs, transcript)?;
         if !accumulator.holds(self.halo2.tau) {
             return Err(Rejection::Invalid.into());
         }
-        if signed { Ok(()) } else { Err(Rejection::WrongSignature.into()) }
+        statements.into_iter().try_for_each(Opened::check_signature)
     }
 
     /// Refuses a proof that these keys cannot fold.
@@ -105,11 +102,12 @@ impl VerifyingKey {
     }
 }
 
-/// How much of what was asked a statement had right.
-fn nearness(rejection: &Rejection) -> u8 {
-    match rejection {
-        Rejection::OtherRoot(_) => 0,
-        Rejection::OtherMessage => 1,
-        _ => 2,
+/// How far a statement is from the one that was asked about.
+fn distance(verdict: &Result<&Statement, Rejection>) -> u8 {
+    match verdict {
+        Ok(_) => 0,
+        Err(Rejection::OtherRoot(_)) => 3,
+        Err(Rejection::OtherMessage) => 2,
+        Err(_) => 1,
     }
 }
