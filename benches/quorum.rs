@@ -41,7 +41,10 @@ const USUAL: Case = Case {
     max_gigabytes: None,
 };
 
-const CASES: [Case; 7] = [
+const ETHEREUM: Case =
+    Case { suite: SuiteId::Bls12381Ethereum, signers: 500, members: 512, ..USUAL };
+
+const CASES: [Case; 9] = [
     Case { signers: 16, members: 32, ..USUAL },
     Case { max_yardsticks: Some(0.7), max_gigabytes: Some(4.0), ..USUAL },
     Case { signers: 2048, members: 4096, max_gigabytes: Some(8.0), ..USUAL },
@@ -55,6 +58,8 @@ const CASES: [Case; 7] = [
         ..USUAL
     },
     Case { suite: SuiteId::Bn254Eigenlayer, pairing: Pairing::Verifier, ..USUAL },
+    Case { max_yardsticks: Some(1.0), max_gigabytes: Some(6.0), ..ETHEREUM },
+    Case { pairing: Pairing::Verifier, ..ETHEREUM },
 ];
 
 fn main() -> Outcome<ExitCode> {

@@ -9,25 +9,25 @@ use halo2_base::halo2_proofs::{
 use rayon::prelude::*;
 
 use crate::{
-    Bn254, Curve, Error, Fr, Layout, Strips, Trace,
+    Error, Fr, Layout, Strips, Trace,
     gates::{CONSTRAINT_DEGREE, Lane},
     trace::Strip,
 };
 
 /// The columns and gates of a [`Layout`], for use inside any halo2 circuit.
 #[derive(Clone, Debug)]
-pub struct Config<C: Curve = Bn254> {
-    layout: Layout<C>,
+pub struct Config {
+    layout: Layout,
     table: TableColumn,
     pub(crate) lanes: Strips<Vec<Lane>>,
 }
 
-impl<C: Curve> Config<C> {
+impl Config {
     /// Adds columns of its own to `meta`, all in the first phase.
     ///
     /// The circuit must have at least the layout's degree. At that very degree it may keep at most
     /// 32 rows for blinding, which it does unless it queries a column at 30 rotations or more.
-    pub fn configure(meta: &mut ConstraintSystem<Fr>, layout: &Layout<C>) -> Self {
+    pub fn configure(meta: &mut ConstraintSystem<Fr>, layout: &Layout) -> Self {
         meta.set_minimum_degree(meta.degree().max(CONSTRAINT_DEGREE));
         let table = meta.lookup_table_column();
         let lanes = Strips::from_fn(|strip| {
@@ -41,7 +41,7 @@ impl<C: Curve> Config<C> {
     pub fn assign(
         &self,
         layouter: &mut impl Layouter<Fr>,
-        trace: &Trace<C>,
+        trace: &Trace,
     ) -> Result<Vec<circuit::Cell>, plonk::Error> {
         let cuts = self.layout.cuts(trace).map_err(|_| plonk::Error::Synthesis)?;
         layouter.assign_table(
@@ -70,10 +70,10 @@ impl<C: Curve> Config<C> {
 }
 
 /// Assigns `rows` of `strip`, and ties each cell to the first place where it stood.
-fn assign_lane<C: Curve>(
+fn assign_lane(
     region: &mut Region<'_, Fr>,
     lane: &Lane,
-    trace: &Trace<C>,
+    trace: &Trace,
     strip: Strip,
     rows: &Range<usize>,
     places: &mut [Option<circuit::Cell>],
@@ -97,15 +97,15 @@ fn assign_lane<C: Curve>(
 
 /// A halo2 circuit that holds one trace, with the exposed cells as its public inputs.
 #[derive(Clone, Debug)]
-pub struct TraceCircuit<'a, C: Curve = Bn254> {
-    layout: &'a Layout<C>,
-    trace: &'a Trace<C>,
+pub struct TraceCircuit<'a> {
+    layout: &'a Layout,
+    trace: &'a Trace,
     cuts: Strips<Vec<Range<usize>>>,
 }
 
-impl<'a, C: Curve> TraceCircuit<'a, C> {
+impl<'a> TraceCircuit<'a> {
     /// Refuses a layout whose parameters or lanes are not those that `trace` needs.
-    pub fn new(layout: &'a Layout<C>, trace: &'a Trace<C>) -> Result<Self, Error> {
+    pub fn new(layout: &'a Layout, trace: &'a Trace) -> Result<Self, Error> {
         Ok(Self { layout, trace, cuts: layout.cuts(trace)? })
     }
 
@@ -133,11 +133,11 @@ impl<'a, C: Curve> TraceCircuit<'a, C> {
     }
 }
 
-impl<C: Curve> Circuit<Fr> for TraceCircuit<'_, C> {
-    type Config = (Config<C>, Column<Instance>);
+impl Circuit<Fr> for TraceCircuit<'_> {
+    type Config = (Config, Column<Instance>);
     type FloorPlanner = SimpleFloorPlanner;
     /// Always `Some`: halo2 asks for a default, and there is no default layout.
-    type Params = Option<Layout<C>>;
+    type Params = Option<Layout>;
 
     fn without_witnesses(&self) -> Self {
         self.clone()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    Bn254, Curve, Error, Parameters, Strips, Trace, gates,
+    Error, Parameters, Strips, Trace, gates,
     trace::{Rows, Strip},
 };
 
@@ -18,9 +18,9 @@ const MAX_LANES: usize = 512;
 
 /// The shape of a circuit: 2^degree rows, and the number of lanes of each strip.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layout<C: Curve = Bn254> {
+pub struct Layout {
     degree: u32,
-    parameters: Parameters<C>,
+    parameters: Parameters,
     lanes: Strips<usize>,
 }
 
@@ -38,16 +38,12 @@ pub struct Columns {
     pub lookups: usize,
 }
 
-impl<C: Curve> Layout<C> {
+impl Layout {
     /// A layout as it was stored.
-    pub fn new(
-        degree: u32,
-        parameters: Parameters<C>,
-        lanes: Strips<usize>,
-    ) -> Result<Self, Error> {
+    pub fn new(degree: u32, parameters: Parameters, lanes: Strips<usize>) -> Result<Self, Error> {
         Self::check_degree(degree)?;
         if parameters.lookup_bits() >= degree {
-            let (bits, min) = (parameters.lookup_bits(), Parameters::<C>::MIN_LOOKUP_BITS);
+            let (bits, min) = (parameters.lookup_bits(), Parameters::MIN_LOOKUP_BITS);
             return Err(Error::LookupBits { bits, min, max: degree - 1 });
         }
         match Strip::ALL.iter().map(|&strip| lanes[strip]).find(|&lanes| lanes > MAX_LANES) {
@@ -57,7 +53,7 @@ impl<C: Curve> Layout<C> {
     }
 
     /// The fewest lanes that hold `trace` at `degree`.
-    pub fn fit(trace: &Trace<C>, degree: u32) -> Result<Self, Error> {
+    pub fn fit(trace: &Trace, degree: u32) -> Result<Self, Error> {
         Self::check_degree(degree)?;
         let lanes = Strips::from_fn(|strip| cut(&trace.strips[strip], degree).len());
         Self::new(degree, trace.parameters().clone(), lanes)
@@ -66,7 +62,7 @@ impl<C: Curve> Layout<C> {
     /// What [`Layout::fit`] gives for a trace of `rows`, but for the few rows lost at each cut.
     pub fn estimate(
         rows: Strips<usize>,
-        parameters: Parameters<C>,
+        parameters: Parameters,
         degree: u32,
     ) -> Result<Self, Error> {
         Self::check_degree(degree)?;
@@ -88,7 +84,7 @@ impl<C: Curve> Layout<C> {
     }
 
     /// The lookup and limb parameters.
-    pub fn parameters(&self) -> &Parameters<C> {
+    pub fn parameters(&self) -> &Parameters {
         &self.parameters
     }
 
@@ -110,7 +106,7 @@ impl<C: Curve> Layout<C> {
     }
 
     /// The rows of `trace` that go in each lane.
-    pub(crate) fn cuts(&self, trace: &Trace<C>) -> Result<Strips<Vec<Range<usize>>>, Error> {
+    pub(crate) fn cuts(&self, trace: &Trace) -> Result<Strips<Vec<Range<usize>>>, Error> {
         if Self::fit(trace, self.degree).as_ref() != Ok(self) {
             return Err(Error::LayoutMismatch);
         }

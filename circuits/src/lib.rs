@@ -32,9 +32,10 @@ pub use chips::{
     witness::QuorumWitness,
 };
 pub use circuit::{Config, TraceCircuit};
-pub use curve::model::{Bn254, Curve, Twist};
 pub use error::Error;
 pub use layout::{Columns, Layout, MAX_DEGREE, MIN_DEGREE};
 pub use mode::Pairing;
 pub use parameters::Parameters;
 pub use trace::{Cell, Strips, Trace};
+
+use curve::model::{Bls12381, Bn254, Curve, Twist};

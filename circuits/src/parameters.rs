@@ -2,15 +2,17 @@
 //!
 //! `docs/gates.md` derives the two inequalities in [`Bounds::are_sound`].
 
-use std::{iter, marker::PhantomData, ops::RangeInclusive, sync::Arc};
+use std::{any::TypeId, iter, ops::RangeInclusive, sync::Arc};
 
 use halo2_base::halo2_proofs::halo2curves::ff::PrimeField;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::Signed;
+use quorate_schemes::{SuiteId, with_suite};
 
 use crate::{
-    Bn254, Curve, Error, Fr, MAX_DEGREE, Strips,
+    Curve, Error, Fr, MAX_DEGREE, Strips,
+    chips::suite::SuiteChips,
     gates::{self, range::largest_bounded},
     integer::{from_integer, from_signed, inverse_or_zero, modulus},
     trace::Strip,
@@ -26,12 +28,15 @@ const NUM_LIMBS: RangeInclusive<u32> = 3..=MAX_LIMBS as u32;
 const MODULUS_OFFSETS: [u8; 3] = [0, 1, 3];
 
 /// The width of range-check lookups and the limbs of a foreign-field element, checked to be sound.
+///
+/// They are for the curve of one suite. A chip panics in a trace whose parameters are for another.
 #[derive(Clone, Debug)]
-pub struct Parameters<C: Curve = Bn254> {
+pub struct Parameters {
     lookup_bits: u32,
     limb_bits: u32,
     pub(crate) derived: Arc<Derived>,
-    curve: PhantomData<C>,
+    curve: TypeId,
+    pub(crate) nonresidue: u64,
 }
 
 /// What the foreign-field gate needs, worked out once.
@@ -60,23 +65,50 @@ pub(crate) struct Check {
     pub(crate) divisor_inverse: Fr,
 }
 
-impl<C: Curve> Parameters<C> {
+impl Parameters {
     pub(crate) const MIN_LOOKUP_BITS: u32 = 4;
 
-    /// Refuses limbs under which any equation could overflow.
-    pub fn new(lookup_bits: u32, limb_bits: u32, num_limbs: u32) -> Result<Self, Error> {
+    /// The usual limbs for the curve of `suite`.
+    pub fn new(suite: SuiteId, lookup_bits: u32) -> Result<Self, Error> {
+        Self::with_limbs(suite, lookup_bits, None, None)
+    }
+
+    /// Either of `limb_bits` and `num_limbs` implies the other. It refuses limbs under which any
+    /// equation could overflow.
+    pub fn with_limbs(
+        suite: SuiteId,
+        lookup_bits: u32,
+        limb_bits: Option<u32>,
+        num_limbs: Option<u32>,
+    ) -> Result<Self, Error> {
+        with_suite!(suite, S => {
+            Self::of::<<S as SuiteChips>::Curve>(lookup_bits, limb_bits, num_limbs)
+        })
+    }
+
+    pub(crate) fn of<C: Curve>(
+        lookup_bits: u32,
+        limb_bits: Option<u32>,
+        num_limbs: Option<u32>,
+    ) -> Result<Self, Error> {
         let (min, max) = (Self::MIN_LOOKUP_BITS, MAX_DEGREE - 1);
         if !(min..=max).contains(&lookup_bits) {
             return Err(Error::LookupBits { bits: lookup_bits, min, max });
         }
+        let covering = |other: u32| C::Fq::NUM_BITS.div_ceil(other.max(1));
+        let limb_bits = limb_bits.or(num_limbs.map(covering)).unwrap_or(C::LIMB_BITS);
+        let num_limbs = num_limbs.unwrap_or(covering(limb_bits));
         let derived = derive(&modulus::<C::Fq>(), lookup_bits, limb_bits, num_limbs)
             .map_err(|reason| Error::Limbs { limb_bits, num_limbs, reason })?;
-        Ok(Self { lookup_bits, limb_bits, derived: Arc::new(derived), curve: PhantomData })
+        let (curve, nonresidue) = (TypeId::of::<C>(), C::NONRESIDUE);
+        Ok(Self { lookup_bits, limb_bits, derived: Arc::new(derived), curve, nonresidue })
     }
 
-    /// The curve's usual limbs.
-    pub fn with_lookup_bits(lookup_bits: u32) -> Result<Self, Error> {
-        Self::new(lookup_bits, C::LIMB_BITS, C::Fq::NUM_BITS.div_ceil(C::LIMB_BITS))
+    /// The bits of each limb of an element of `C`'s field. Every element is cut by these, so none
+    /// can enter the gates of another curve.
+    pub(crate) fn widths<C: Curve>(&self) -> Vec<u32> {
+        assert!(self.curve == TypeId::of::<C>(), "the trace's parameters are for another curve");
+        self.derived.widths.clone()
     }
 
     /// The range table holds the numbers of this many bits.
@@ -100,9 +132,10 @@ impl<C: Curve> Parameters<C> {
     }
 }
 
-impl<C: Curve> PartialEq for Parameters<C> {
+impl PartialEq for Parameters {
     fn eq(&self, other: &Self) -> bool {
-        (self.lookup_bits, self.limb_bits) == (other.lookup_bits, other.limb_bits)
+        (self.curve, self.lookup_bits, self.limb_bits)
+            == (other.curve, other.lookup_bits, other.limb_bits)
     }
 }
 

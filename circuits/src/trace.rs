@@ -11,7 +11,7 @@ use std::{
     ops::{Index, IndexMut},
 };
 
-use crate::{Bn254, Curve, Fr, Parameters, gates};
+use crate::{Fr, Parameters, gates};
 
 /// A value in the circuit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,10 +100,10 @@ impl Rows {
     }
 }
 
-/// The witness and the shape of a circuit over the foreign field of `C`.
+/// The witness and the shape of a circuit.
 #[derive(Clone, Debug)]
-pub struct Trace<C: Curve = Bn254> {
-    parameters: Parameters<C>,
+pub struct Trace {
+    parameters: Parameters,
     pub(crate) values: Vec<Fr>,
     pub(crate) strips: Strips<Rows>,
     pub(crate) exposed: Vec<Cell>,
@@ -112,9 +112,9 @@ pub struct Trace<C: Curve = Bn254> {
     pub(crate) probe: crate::tests::probe::Probe,
 }
 
-impl<C: Curve> Trace<C> {
+impl Trace {
     /// An empty trace.
-    pub fn new(parameters: &Parameters<C>) -> Self {
+    pub fn new(parameters: &Parameters) -> Self {
         let rows =
             |strip| Rows { width: gates::shape(strip, parameters).advice, ..Rows::default() };
         let mut trace = Self {
@@ -133,7 +133,7 @@ impl<C: Curve> Trace<C> {
     }
 
     /// The parameters that the trace was started with.
-    pub fn parameters(&self) -> &Parameters<C> {
+    pub fn parameters(&self) -> &Parameters {
         &self.parameters
     }
 

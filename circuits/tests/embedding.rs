@@ -13,7 +13,7 @@ use quorate_circuits::{
         plonk::{Circuit, ConstraintSystem, Error},
     },
 };
-use quorate_schemes::{Bn254Poseidon, Committee, Member, Registration, SecretKey};
+use quorate_schemes::{Bn254Poseidon, Committee, Member, Registration, SecretKey, Suite};
 
 const DEGREE: u32 = 10;
 
@@ -81,7 +81,7 @@ fn a_halo2_base_circuit_uses_the_merkle_chip() {
     let root = committee.root().to_field();
 
     let accepts = |claimed_total: u64| {
-        let mut trace = Trace::new(&Parameters::with_lookup_bits(DEGREE - 1).unwrap());
+        let mut trace = Trace::new(&Parameters::new(Bn254Poseidon::ID, DEGREE - 1).unwrap());
         let cells = MerkleChip::open(&mut trace, &CommitteeWitness::new(&committee, 4).unwrap());
         trace.expose(cells.root);
         trace.expose(cells.total_weight);

@@ -1,5 +1,6 @@
 //! Committees and attestations to prove: generated from a seed, or imported from other tools.
 
+pub mod beacon;
 mod generate;
 pub mod json;
 pub mod prototype;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use num_bigint::BigUint;
-use quorate_data_gen::json;
+use quorate_data_gen::{beacon, json};
 use quorate_schemes::{EncodingError, Root, SuiteId, Threshold};
 
 use crate::Fingerprint;
@@ -26,6 +26,8 @@ pub enum Error {
     Scheme(#[from] quorate_schemes::Error),
     #[error(transparent)]
     Dataset(#[from] quorate_data_gen::Error),
+    #[error(transparent)]
+    Beacon(#[from] beacon::Fault),
     #[error(transparent)]
     Circuit(#[from] quorate_circuits::Error),
     #[error(transparent)]
@@ -122,6 +124,7 @@ impl Error {
         match self {
             Self::File { error, .. } => error.is_false_claim(),
             Self::Scheme(error) => error.is_false_claim(),
+            Self::Beacon(fault) => fault.is_false_claim(),
             Self::Rejected(_) => true,
             _ => false,
         }

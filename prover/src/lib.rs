@@ -22,6 +22,9 @@ pub mod evm;
 pub mod files;
 mod keys;
 mod machine;
+#[cfg(test)]
+#[path = "../../schemes/tests/support/outside_groups.rs"]
+mod outside_groups;
 mod pairing;
 mod plan;
 mod proof;

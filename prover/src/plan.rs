@@ -1,20 +1,19 @@
 //! Picks a circuit's degree and columns, and estimates its memory, without building it.
 
 use quorate_circuits::{
-    Bn254, Columns, Curve, Layout, MAX_DEGREE, MIN_DEGREE, MerkleChip, Pairing, Parameters,
-    QuorumChip, QuorumWitness, Strips, Trace,
+    Columns, Layout, MAX_DEGREE, MIN_DEGREE, MerkleChip, Pairing, Parameters, QuorumChip,
+    QuorumWitness, Strips, Trace,
 };
-use quorate_schemes::{
-    SuiteId,
-    curves::{bn256::Fq, ff::PrimeField},
-    with_suite,
-};
+use quorate_schemes::{SuiteId, with_suite};
 
 use crate::Error;
 
-/// One lane of arithmetic, one of Poseidon and seven of range checks. More columns at a lower
-/// degree prove a little faster, but each adds to every proof and to every verification.
-const DEFAULT_COLUMNS: usize = 24;
+/// One lane of arithmetic, one of Poseidon, and seven of range checks, or three beside the wider
+/// arithmetic of BLS12-381. More columns at a lower degree prove a little faster, but each adds to
+/// every proof and to every verification.
+fn default_columns(suite: SuiteId) -> usize {
+    if suite == SuiteId::Bls12381Ethereum { 25 } else { 24 }
+}
 
 /// Capacities up to the larger of these are measured. Rows are extrapolated from both past it.
 const SAMPLES: [usize; 2] = [256, 512];
@@ -35,15 +34,13 @@ pub struct SetupConfig {
     pub limb_bits: Option<u32>,
     /// The limbs in an element. By default, what `limb_bits` needs.
     pub num_limbs: Option<u32>,
-    /// The most advice columns. By default, 24 unless the degree is given.
+    /// The most advice columns. Unless the degree is given, it is 24, or 25 on BLS12-381.
     pub columns: Option<usize>,
 }
 
 impl SetupConfig {
     fn parameters(&self, lookup_bits: u32) -> Result<Parameters, Error> {
-        let covering = |other: u32| Fq::NUM_BITS.div_ceil(other.max(1));
-        let limb_bits = self.limb_bits.or(self.num_limbs.map(covering)).unwrap_or(Bn254::LIMB_BITS);
-        Ok(Parameters::new(lookup_bits, limb_bits, self.num_limbs.unwrap_or(covering(limb_bits)))?)
+        Ok(Parameters::with_limbs(self.suite, lookup_bits, self.limb_bits, self.num_limbs)?)
     }
 }
 
@@ -81,7 +78,7 @@ impl Plan {
         MerkleChip::check_capacity(capacity)?;
         let job = Job { suite: config.suite, pairing: config.pairing, capacity };
         let plan = |degree: u32, max_columns: usize| {
-            Layout::<Bn254>::check_degree(degree)?;
+            Layout::check_degree(degree)?;
             let parameters = config.parameters(config.lookup_bits.unwrap_or(degree - 1))?;
             let rows = estimate_rows(&parameters, job)?;
             let (cells, layout) =
@@ -94,7 +91,7 @@ impl Plan {
 
         // The widest lookups give the fewest rows, so this one measurement rules out the degrees
         // that are too small, and leaves one or two to try.
-        let max_columns = config.columns.unwrap_or(DEFAULT_COLUMNS);
+        let max_columns = config.columns.unwrap_or(default_columns(config.suite));
         let least_degree =
             config.lookup_bits.map_or(MIN_DEGREE, |bits| bits.saturating_add(1).max(MIN_DEGREE));
         let widest = config.parameters(config.lookup_bits.unwrap_or(MAX_DEGREE - 1))?;

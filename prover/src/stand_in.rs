@@ -72,7 +72,7 @@ impl StandInKeys {
     }
 
     pub(crate) fn over<S: Suite>(circuit: StandIn, pairing: Pairing, capacity: usize) -> Self {
-        let parameters = Parameters::with_lookup_bits(9).unwrap();
+        let parameters = Parameters::new(S::ID, 9).unwrap();
         let unused = Layout::new(10, parameters, Strips::default()).unwrap();
         let job = Job { suite: S::ID, pairing, capacity };
         Self { verifier: VerifyingKey::new(job, unused, circuit.halo2.clone()), circuit }

@@ -113,7 +113,7 @@ fn faults_are_named_by_member_and_field() {
     let cases = [
         (0, "/version", json!(2), "version: this build reads version 1, not 2"),
         (0, "/version", json!("remove"), "version: missing"),
-        (0, "/suite", json!("bls12-381-ethereum"), "suite: this build has"),
+        (0, "/suite", json!("bls12-377"), "suite: this build has"),
         (0, "/registration", json!("smskr"), "registration: unknown registration"),
         (0, "/members", json!([]), "members: a committee has 1 to"),
         (0, "/members", json!({}), "members: expected a list, found an object"),

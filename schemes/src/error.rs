@@ -21,6 +21,8 @@ pub enum EncodingError {
     ZeroSecret,
     #[error("{0} bytes would be a compressed point, but its top two bits are not gnark's flags")]
     Flags(usize),
+    #[error("its top three bits are not the flags of a compressed BLS12-381 point")]
+    NotCompressed,
     #[error("missing: in {0} a key comes with the same key in G2")]
     MissingPart(SuiteId),
     #[error("in {0} a key has no part in G2")]

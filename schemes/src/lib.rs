@@ -23,10 +23,13 @@
 mod attestation;
 mod batch;
 mod bls;
+pub mod bls12_381;
 pub mod bn254;
 mod committee;
 mod error;
 mod message;
+#[doc(hidden)]
+pub mod packing;
 pub mod poseidon;
 mod registration;
 mod shares;
@@ -35,10 +38,12 @@ mod statement;
 mod suite;
 pub mod tree;
 
+pub use blstrs;
 pub use halo2curves_axiom as curves;
 
 pub use attestation::Attestation;
 pub use bls::{PublicKey, SecretKey, Signature};
+pub use bls12_381::Bls12381Ethereum;
 pub use bn254::{Bn254Eigenlayer, Bn254Poseidon};
 pub use committee::{Committee, MAX_MEMBERS, Member};
 pub use error::{EncodingError, Error, KeyError};

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use halo2curves_axiom::{CurveAffine, bn256::Fr, ff::PrimeField};
+use halo2curves_axiom::{bn256::Fr, ff::PrimeField, group::prime::PrimeCurveAffine};
 
 use crate::{EncodingError, Error, poseidon::RATE};
 
@@ -25,12 +25,12 @@ pub trait Suite: sealed::Sealed + Copy + fmt::Debug + Eq + Send + Sync + 'static
     /// Secret keys.
     type Scalar: PrimeField<Repr = [u8; 32]>;
     /// The group of the keys in the tree.
-    type KeyPoint: CurveAffine<ScalarExt = Self::Scalar>;
+    type KeyPoint: PrimeCurveAffine<Scalar = Self::Scalar>;
     /// The group that pairs with the signatures'. Where it is not the keys' own, a public key has
     /// a second part in it, `key_g2`.
-    type PairedKey: CurveAffine<ScalarExt = Self::Scalar>;
+    type PairedKey: PrimeCurveAffine<Scalar = Self::Scalar>;
     /// The group of signatures.
-    type SignaturePoint: CurveAffine<ScalarExt = Self::Scalar>;
+    type SignaturePoint: PrimeCurveAffine<Scalar = Self::Scalar>;
 
     /// Reads a point of the key group's prime-order subgroup, possibly infinity.
     fn decode_key(bytes: &[u8]) -> Result<Self::KeyPoint, EncodingError>;
@@ -81,16 +81,20 @@ pub enum SuiteId {
     Bn254Poseidon,
     /// [`Bn254Eigenlayer`](crate::Bn254Eigenlayer)
     Bn254Eigenlayer,
+    /// [`Bls12381Ethereum`](crate::Bls12381Ethereum)
+    Bls12381Ethereum,
 }
 
 impl SuiteId {
-    pub(crate) const ALL: [Self; 2] = [Self::Bn254Poseidon, Self::Bn254Eigenlayer];
+    pub(crate) const ALL: [Self; 3] =
+        [Self::Bn254Poseidon, Self::Bn254Eigenlayer, Self::Bls12381Ethereum];
 
     /// The name in files and on the command line.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Bn254Poseidon => "bn254-poseidon",
             Self::Bn254Eigenlayer => "bn254-eigenlayer",
+            Self::Bls12381Ethereum => "bls12-381-ethereum",
         }
     }
 }
@@ -115,6 +119,10 @@ macro_rules! with_suite {
             }
             $crate::SuiteId::Bn254Eigenlayer => {
                 type $suite = $crate::Bn254Eigenlayer;
+                $body
+            }
+            $crate::SuiteId::Bls12381Ethereum => {
+                type $suite = $crate::Bls12381Ethereum;
                 $body
             }
             #[allow(unreachable_patterns, reason = "other crates must allow for more suites")]

@@ -8,8 +8,9 @@ use quorate_schemes::{
 
 use super::{g1, g2, hash_to_g2::hash_to_g2, packed_key::PackedKey};
 use crate::{
-    Bn254, Cell, Trace,
-    curve::{G1Point, Point},
+    Bn254, Cell, Curve, Trace,
+    curve::{G1Point, G2Point, Point},
+    field::Value,
     gates::{native::Bit, range},
     pairing,
 };
@@ -39,17 +40,17 @@ impl MessageCells {
 }
 
 /// A public key, constrained to be in G1 and not infinity.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Key {
     point: G1Point<Bn254>,
-    words: [Cell; 3],
+    words: Vec<Cell>,
 }
 
 impl Key {
     /// The key's one packing, as in a leaf. The key is the prover's choice until these are
     /// constrained.
-    pub fn words(&self) -> [Cell; 3] {
-        self.words
+    pub fn words(&self) -> &[Cell] {
+        &self.words
     }
 }
 
@@ -70,7 +71,7 @@ impl BlsChip {
 
     /// Loads a key.
     pub fn load_key(t: &mut Trace, key: &PublicKey<Bn254Poseidon>) -> Key {
-        let (point, words) = PackedKey::load_point(t, &key.point());
+        let (point, words) = PackedKey::load_point(t, [key.point().x, key.point().y]);
         Key { point, words }
     }
 
@@ -92,9 +93,16 @@ pub(super) fn assert_signed_under(
     signature: &G2Affine,
 ) {
     let hash = hash_to_g2(t, message);
-    let signature = t.scope("signature", |t| Point::load(t, "signature", g2(signature)));
-    let generator = t.scope("generator", |t| Point::constant(t, g1(&-G1Affine::generator())));
-    t.scope("pairing", |t| {
-        pairing::assert_product_is_one(t, &[(key, hash), (generator, signature)])
-    });
+    assert_pairings_match(t, (key, hash), (g1(&G1Affine::generator()), g2(signature)));
+}
+
+/// Loads the signature, and constrains it and the hash to be in G2. The generator is a constant.
+pub(super) fn assert_pairings_match<C: Curve>(
+    t: &mut Trace,
+    (key, hash): (G1Point<C>, G2Point<C>),
+    ([x, y], signature): ([Value<C, 1>; 2], [Value<C, 2>; 2]),
+) {
+    let signature = t.scope("signature", |t| Point::load(t, "signature", signature));
+    let negated = t.scope("generator", |t| Point::constant(t, [x, -y]));
+    t.scope("pairing", |t| pairing::assert_product_is_one(t, &[(key, hash), (negated, signature)]));
 }

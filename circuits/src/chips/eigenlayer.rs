@@ -12,8 +12,8 @@
 
 use num_bigint::BigUint;
 use quorate_schemes::{
-    Bn254Eigenlayer, Domain, Suite, bn254,
-    curves::bn256::{G1Affine, G2Affine},
+    Bn254Eigenlayer, Domain, Suite,
+    curves::bn256::{Fq, G1Affine, G2Affine},
     poseidon::RATE,
 };
 
@@ -23,7 +23,7 @@ use super::{
     suite::{Signed, SuiteChips},
 };
 use crate::{
-    Bn254, Cell, Fr, MessageCells, Pairing, Trace,
+    Bn254, Cell, Curve, Fr, MessageCells, Pairing, Trace,
     curve::{G1Point, Point},
     field::{Fp, Linear},
     gates::{
@@ -40,6 +40,12 @@ const CHALLENGE_BITS: u32 = 128;
 const UNUSED_BITS: u32 = 126;
 
 impl SuiteChips for Bn254Eigenlayer {
+    type Curve = Bn254;
+
+    fn coordinates(key: &G1Affine) -> [Fq; 2] {
+        [key.x, key.y]
+    }
+
     /// The hashed point is the prover's choice until its words are constrained.
     fn assert_signed(
         t: &mut Trace,
@@ -47,7 +53,8 @@ impl SuiteChips for Bn254Eigenlayer {
         message: &MessageCells,
         signed: &Signed<Self>,
     ) -> Vec<Cell> {
-        let (hash, words) = t.scope("hashed point", |t| PackedKey::load_point(t, &signed.hash));
+        let (hash, words) =
+            t.scope("hashed point", |t| PackedKey::load_point(t, [signed.hash.x, signed.hash.y]));
         let signature = t.scope("signature", |t| Point::load(t, "point", g1(&signed.signature)));
         let key_g2 = t.scope("key in G2", |t| Point::load(t, "point", g2(&signed.paired_key)));
 
@@ -57,17 +64,13 @@ impl SuiteChips for Bn254Eigenlayer {
 
         let generator = Point::constant(t, g1(&G1Affine::generator()));
         let [left, right] = [(key, signature), (generator, hash)].map(|(scaled, addend)| {
-            t.scope("combine", |t| multiply(t, &scaled, &signs).add(t, 1, &addend).sum)
+            t.scope("combine", |t| multiply(t, &scaled, &signs).add(t, 1, &addend))
         });
         let generator = Point::constant(t, g2(&-G2Affine::generator()));
         t.scope("pairing", |t| {
             pairing::assert_product_is_one(t, &[(left, generator), (right, key_g2)])
         });
-        words.to_vec()
-    }
-
-    fn hash_for_verifier(_: &mut Trace, _: &MessageCells) -> Vec<Cell> {
-        Vec::new()
+        words
     }
 
     fn hash_words(pairing: Pairing, message: &[u8]) -> Vec<Fr> {
@@ -75,7 +78,7 @@ impl SuiteChips for Bn254Eigenlayer {
             return Vec::new();
         }
         let G1Affine { x, y } = Self::hash_to_curve(Domain::Message, message);
-        bn254::pack([x, y]).to_vec()
+        Bn254::PACKING.pack([x, y])
     }
 }
 
@@ -110,6 +113,6 @@ type Sign = Linear<Bn254, 1>;
 /// itself with 1 <= k < 2^128. The two x therefore differ, whatever the signs are.
 fn multiply(t: &mut Trace, point: &G1Point<Bn254>, signs: &[Sign]) -> G1Point<Bn254> {
     signs.iter().fold(*point, |multiple, sign| {
-        multiple.double(t).sum.add_signed_unchecked(t, sign.clone(), point)
+        multiple.double(t).add_signed_unchecked(t, sign.clone(), point)
     })
 }

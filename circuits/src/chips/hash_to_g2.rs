@@ -39,7 +39,7 @@ pub(crate) fn hash_to_g2(t: &mut Trace, message: &MessageCells) -> G2Point<Bn254
             });
             map_to_twist(t, u)
         });
-        let sum = first.add(t, 1, &second).sum;
+        let sum = first.add(t, 1, &second);
         clear_cofactor(t, &sum)
     })
 }
@@ -97,9 +97,7 @@ pub(crate) fn clear_cofactor(t: &mut Trace, point: &G2Point<Bn254>) -> G2Point<B
     t.scope("clear cofactor", |t| {
         let multiple = point.multiply(t, BN_X.into());
         let triple = multiple.multiply(t, 3);
-        [multiple, triple, multiple]
-            .iter()
-            .fold(*point, |inner, term| inner.psi(t).add(t, 1, term).sum)
+        [multiple, triple, multiple].iter().fold(*point, |inner, term| inner.psi(t).add(t, 1, term))
     })
 }
 

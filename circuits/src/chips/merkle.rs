@@ -1,10 +1,10 @@
 //! The committee's tree, hashed once from its leaves to its root.
 
-use std::{array, marker::PhantomData};
+use std::array;
 
 use quorate_schemes::{
     Bn254Poseidon, Committee, MAX_MEMBERS,
-    curves::{bn256::G1Affine, ff::PrimeField, group::prime::PrimeCurveAffine},
+    curves::{ff::PrimeField, group::prime::PrimeCurveAffine},
     tree::{self, ARITY, DEPTH},
 };
 
@@ -17,10 +17,9 @@ use crate::{
 /// A committee, padded to a capacity with empty seats: the key (0, 0) and no weight.
 #[derive(Clone, Debug)]
 pub struct CommitteeWitness<S: CircuitSuite = Bn254Poseidon> {
-    pub(crate) seats: Vec<(G1Affine, u128)>,
+    pub(crate) seats: Vec<(S::KeyPoint, u128)>,
     pub(crate) members: usize,
-    pub(crate) key_sum: G1Affine,
-    suite: PhantomData<S>,
+    pub(crate) key_sum: S::KeyPoint,
 }
 
 impl<S: CircuitSuite> CommitteeWitness<S> {
@@ -39,27 +38,22 @@ impl<S: CircuitSuite> CommitteeWitness<S> {
     /// Empty seats only: enough to give a circuit its shape.
     pub fn blank(capacity: usize) -> Result<Self, Error> {
         MerkleChip::check_capacity(capacity)?;
-        let nobody = G1Affine::identity();
-        Ok(Self {
-            seats: vec![(nobody, 0); capacity],
-            members: 0,
-            key_sum: nobody,
-            suite: PhantomData,
-        })
+        let nobody = S::KeyPoint::identity();
+        Ok(Self { seats: vec![(nobody, 0); capacity], members: 0, key_sum: nobody })
     }
 }
 
 /// One leaf of the tree.
 #[derive(Clone, Copy, Debug)]
-pub struct Seat {
-    pub(super) key: PackedKey,
+pub struct Seat<S: CircuitSuite = Bn254Poseidon> {
+    pub(super) key: PackedKey<S::Curve>,
     weight: Cell,
 }
 
-impl Seat {
-    /// The first three inputs of the leaf's hash. They are all zero in an empty seat.
-    pub fn key_words(&self) -> [Cell; 3] {
-        self.key.words
+impl<S: CircuitSuite> Seat<S> {
+    /// The key as the leaf packs it. The words are all zero in an empty seat.
+    pub fn key_words(&self) -> &[Cell] {
+        self.key.words()
     }
 
     /// The weight, below 2^128.
@@ -71,7 +65,7 @@ impl Seat {
 /// A committee in the circuit. It is the prover's choice until `root` is constrained.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct CommitteeCells {
+pub struct CommitteeCells<S: CircuitSuite = Bn254Poseidon> {
     /// The root, which pins everything else here.
     pub root: Cell,
     /// The number of members.
@@ -79,7 +73,7 @@ pub struct CommitteeCells {
     /// The sum of the seats' weights.
     pub total_weight: Cell,
     /// The members in order, then empty seats up to the capacity.
-    pub seats: Vec<Seat>,
+    pub seats: Vec<Seat<S>>,
 }
 
 /// Ties keys and weights to a committee's root.
@@ -94,9 +88,12 @@ impl MerkleChip {
 
     /// Loads every seat and computes the root. Keys are not checked to be on the curve: that is
     /// what trusting a root means.
-    pub fn open<S: CircuitSuite>(t: &mut Trace, witness: &CommitteeWitness<S>) -> CommitteeCells {
+    pub fn open<S: CircuitSuite>(
+        t: &mut Trace,
+        witness: &CommitteeWitness<S>,
+    ) -> CommitteeCells<S> {
         t.scope("committee", |t| {
-            let seats: Vec<Seat> = witness.seats.iter().map(|seat| load_seat(t, seat)).collect();
+            let seats: Vec<Seat<S>> = witness.seats.iter().map(|seat| load_seat(t, seat)).collect();
             let weights: Vec<_> = seats.iter().map(|seat| (seat.weight, Cell::ONE)).collect();
             let total_weight = native::dot(t, &weights, Fr::zero());
             let top = t.scope("tree", |t| hash_tree(t, &seats));
@@ -112,18 +109,18 @@ impl MerkleChip {
     }
 }
 
-fn load_seat(t: &mut Trace, (key, weight): &(G1Affine, u128)) -> Seat {
-    let key = PackedKey::load(t, [key.x, key.y]);
+fn load_seat<S: CircuitSuite>(t: &mut Trace, (key, weight): &(S::KeyPoint, u128)) -> Seat<S> {
+    let key = PackedKey::load(t, S::coordinates(key));
     let weight = t.hinted("weight", Fr::from_u128(*weight));
     t.scope("weight", |t| range::check(t, weight, u128::BITS));
     Seat { key, weight }
 }
 
 /// Subtrees past the capacity are constants, and every level is hashed whatever the capacity.
-fn hash_tree(t: &mut Trace, seats: &[Seat]) -> Cell {
-    let leaf = |seat: &Seat| {
-        let [x, y, high] = seat.key.words;
-        poseidon::hash(t, [x, y, high, seat.weight])
+fn hash_tree<S: CircuitSuite>(t: &mut Trace, seats: &[Seat<S>]) -> Cell {
+    let leaf = |seat: &Seat<S>| {
+        let words = seat.key.leaf_words(t, seat.weight);
+        poseidon::hash(t, words)
     };
     let mut nodes: Vec<Cell> = seats.iter().map(leaf).collect();
     for level in 0..DEPTH {

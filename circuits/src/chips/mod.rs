@@ -1,10 +1,12 @@
-//! The chips of the suites on BN254.
+//! The statement's chips, and each suite's signature check.
 
 pub(crate) mod bls;
 mod eigenlayer;
+mod ethereum;
 pub(crate) mod hash_to_g2;
 pub(crate) mod merkle;
 mod packed_key;
+mod poseidon_suite;
 pub(crate) mod quorum;
 pub(crate) mod statement;
 pub(crate) mod suite;

@@ -19,7 +19,7 @@ pub struct QuorumChip;
 impl QuorumChip {
     /// Goes up with every change to the constraints. Verifying keys record it, so that a key of a
     /// circuit that was since corrected cannot pass for a current one.
-    pub const REVISION: u32 = 1;
+    pub const REVISION: u32 = 2;
 
     /// Constrains that the members of the committee under `root` that `bitmap` marks hold
     /// `signed_weight` of `total_weight`, and that a signature on `message` verifies under the sum
@@ -75,12 +75,12 @@ impl QuorumChip {
 }
 
 /// A seat's bit, which is a multiple of the sum of its key's words: zero for an empty seat.
-fn select(t: &mut Trace, seat: &Seat, signed: bool) -> Bit {
+fn select<S: CircuitSuite>(t: &mut Trace, seat: &Seat<S>, signed: bool) -> Bit {
     t.scope("select", |t| {
         let bit = Bit::load(t, "signed", signed);
         let words: Fr = seat.key_words().iter().map(|&word| t.value(word)).sum();
         let factor = t.witness(t.value(bit.cell()) * inverse_or_zero(words));
-        let products = seat.key_words().map(|word| (word, factor));
+        let products: Vec<_> = seat.key_words().iter().map(|&word| (word, factor)).collect();
         t.scope("occupied", |t| native::assert_dot(t, &products, Fr::zero(), bit.cell()));
         bit
     })

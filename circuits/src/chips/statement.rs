@@ -1,12 +1,11 @@
 //! The statement as public inputs, in the circuit and for the verifier. The two must agree.
 
 use num_bigint::BigUint;
-use quorate_schemes::{
-    MAX_MEMBERS, PublicKey, Statement,
-    bn254::{self, MessageWords},
-};
+use quorate_schemes::{MAX_MEMBERS, PublicKey, Statement, bn254::MessageWords};
 
-use crate::{Cell, CircuitSuite, Error, Fr, MessageCells, Pairing, Trace, integer::from_integer};
+use crate::{
+    Cell, CircuitSuite, Curve, Error, Fr, MessageCells, Pairing, Trace, integer::from_integer,
+};
 
 /// Bytes of the bitmap in one public input.
 pub(crate) const WORD_BYTES: usize = 31;
@@ -30,12 +29,12 @@ pub struct StatementCells {
     pub bitmap_bytes: Cell,
     /// The bitmap, little-endian, 248 seats to a cell.
     pub bitmap: Vec<Cell>,
-    /// The message's point, packed as keys are, where it is public. In `bn254-eigenlayer` nothing
-    /// in the circuit ties it to `message`: the verifier must compute it.
+    /// The message's point, packed as keys are, where it is public. Only in `bn254-poseidon` does
+    /// the circuit tie it to `message`. In the other suites the verifier must compute it.
     pub hashed_point: Vec<Cell>,
     /// With [`Pairing::Verifier`], the sum of the signers' keys, packed. No signature has then been
     /// checked under it.
-    pub signers_key: Option<[Cell; 3]>,
+    pub signers_key: Option<Vec<Cell>>,
 }
 
 impl StatementCells {
@@ -51,7 +50,7 @@ impl StatementCells {
 
 /// The length of [`public_inputs`].
 pub fn public_input_count<S: CircuitSuite>(capacity: usize, pairing: Pairing) -> usize {
-    let (head, key) = (7, if pairing == Pairing::Verifier { 3 } else { 0 });
+    let (head, key) = (7, if pairing == Pairing::Verifier { S::Curve::PACKING.words() } else { 0 });
     head + capacity.div_ceil(8 * WORD_BYTES) + S::hash_words(pairing, &[0; 32]).len() + key
 }
 
@@ -92,6 +91,7 @@ pub fn public_inputs<S: CircuitSuite>(
     inputs.resize(length, Fr::zero());
 
     inputs.extend(S::hash_words(pairing, message));
-    inputs.extend(signers_key.iter().flat_map(|key| bn254::pack([key.point().x, key.point().y])));
+    let pack = |key: &PublicKey<S>| S::Curve::PACKING.pack(S::coordinates(&key.point()));
+    inputs.extend(signers_key.into_iter().flat_map(pack));
     Ok(inputs)
 }

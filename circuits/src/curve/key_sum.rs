@@ -20,17 +20,17 @@ use crate::{
 pub(crate) type Term<C> = (Bit, [Fp<C>; 2]);
 
 /// Adds the selected keys. Unsatisfiable if they add up to infinity, or if there are none.
-pub(crate) fn sum_selected<C: Curve>(t: &mut Trace<C>, terms: &[Term<C>]) -> G1Point<C> {
+pub(crate) fn sum_selected<C: Curve>(t: &mut Trace, terms: &[Term<C>]) -> G1Point<C> {
     let offset = t.scope("offset", |t| Point::load(t, "offset", choose_offset(t, terms)));
     let shifted = terms.iter().fold(offset, |sum, term| t.scope("step", |t| add_if(t, sum, term)));
-    let sum = t.scope("remove offset", |t| shifted.add(t, -1, &offset).sum);
+    let sum = t.scope("remove offset", |t| shifted.add(t, -1, &offset));
     Point::assert_on_curve(t, sum.x, sum.y)
 }
 
 /// With the bit set these are the chord's equations. With it clear the slope is 0, because the
 /// two x differ, and the other two equations return `sum`.
 fn add_if<C: Curve>(
-    t: &mut Trace<C>,
+    t: &mut Trace,
     sum: G1Point<C>,
     &(bit, [key_x, key_y]): &Term<C>,
 ) -> G1Point<C> {
@@ -43,7 +43,7 @@ fn add_if<C: Curve>(
 }
 
 /// A point hashed from every key and bit, so that no committee or signer set can aim at it.
-fn choose_offset<C: Curve>(t: &Trace<C>, terms: &[Term<C>]) -> [Value<C, 1>; 2] {
+fn choose_offset<C: Curve>(t: &Trace, terms: &[Term<C>]) -> [Value<C, 1>; 2] {
     let mut hasher = Keccak256::new();
     for (bit, key) in terms {
         hasher.update(t.value(bit.cell()).to_repr());

@@ -4,4 +4,4 @@ pub(crate) mod key_sum;
 pub(crate) mod model;
 mod point;
 
-pub(crate) use point::{G1Point, G2Point, Point, Step, coefficient};
+pub(crate) use point::{G1Point, G2Point, Point, coefficient};

@@ -2,14 +2,18 @@
 
 use std::fmt::Debug;
 
-use halo2_base::halo2_proofs::halo2curves::{
-    bn256::{BN_X, Fq},
-    ff::PrimeField,
+use quorate_schemes::{
+    curves::{
+        bls12_381,
+        bn256::{self, BN_X},
+        ff::PrimeField,
+    },
+    packing::Packing,
 };
 
 /// How G2's curve is derived from G1's, `y² = x³ + b`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Twist {
+pub(crate) enum Twist {
     /// `y² = x³ + b / ξ`.
     Divisive,
     /// `y² = x³ + b ξ`.
@@ -21,7 +25,7 @@ pub enum Twist {
 ///
 /// Neither the curve nor its twist may have a point of order 2. The endomorphism
 /// `MILLER_SCALAR + Σ FROBENIUS_SIGNS[k] ψ^(k + 1)` must vanish on G2, and nowhere else on the twist.
-pub trait Curve: Copy + Debug + PartialEq + Send + Sync + 'static {
+pub(crate) trait Curve: Copy + Debug + PartialEq + Send + Sync + 'static {
     /// The base field, with a little-endian representation.
     type Fq: PrimeField;
     /// b.
@@ -36,6 +40,8 @@ pub trait Curve: Copy + Debug + PartialEq + Send + Sync + 'static {
     const FROBENIUS_SIGNS: &'static [i64];
     /// The width of a limb, unless another is asked for.
     const LIMB_BITS: u32;
+    /// How two coordinates become the words of a leaf, or public inputs.
+    const PACKING: Packing;
 
     /// The field whose modulus is the order of G1 and G2.
     type Scalar: PrimeField;
@@ -43,10 +49,10 @@ pub trait Curve: Copy + Debug + PartialEq + Send + Sync + 'static {
 
 /// BN254, also known as alt_bn128.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bn254;
+pub(crate) struct Bn254;
 
 impl Curve for Bn254 {
-    type Fq = Fq;
+    type Fq = bn256::Fq;
     const B: u64 = 3;
     const NONRESIDUE: u64 = 9;
     const TWIST: Twist = Twist::Divisive;
@@ -54,6 +60,26 @@ impl Curve for Bn254 {
     const FROBENIUS_SIGNS: &'static [i64] = &[1, -1, 1];
     /// Four of these are the low word of a leaf, and one auxiliary modulus is enough for them.
     const LIMB_BITS: u32 = 56;
+    const PACKING: Packing = Packing::BN254;
 
     type Scalar = crate::Fr;
+}
+
+/// BLS12-381, whose parameter x is -0xd201000000010000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bls12381;
+
+impl Curve for Bls12381 {
+    type Fq = bls12_381::Fq;
+    const B: u64 = 4;
+    const NONRESIDUE: u64 = 1;
+    const TWIST: Twist = Twist::Multiplicative;
+    /// -x, since p = x modulo r.
+    const MILLER_SCALAR: u128 = 0xd201_0000_0001_0000;
+    const FROBENIUS_SIGNS: &'static [i64] = &[1];
+    /// No limb of this width is cut by the packing.
+    const LIMB_BITS: u32 = 56;
+    const PACKING: Packing = Packing::BLS12_381;
+
+    type Scalar = bls12_381::Fr;
 }

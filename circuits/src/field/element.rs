@@ -1,6 +1,6 @@
 //! Range-checked elements, and the ways to get one.
 
-use std::array;
+use std::{array, iter};
 
 use halo2_base::halo2_proofs::halo2curves::ff::Field;
 
@@ -40,12 +40,11 @@ impl<C: Curve, const N: usize> Element<C, N> {
     pub(crate) const ZERO: Self = Self([Operand::ZERO; N]);
 
     /// A witness: the hint `name`.
-    pub(crate) fn load(t: &mut Trace<C>, name: &'static str, value: Value<C, N>) -> Self {
+    pub(crate) fn load(t: &mut Trace, name: &'static str, value: Value<C, N>) -> Self {
         let parts = t.hint(name, value).0;
         Self(parts.map(|value| {
-            let widths = &t.parameters().derived.clone().widths;
-            let limbs = split(t, value);
-            let limbs = t.hint("limbs", limbs).into_iter().zip(widths).map(|(limb, &width)| {
+            let (widths, limbs) = (t.parameters().widths::<C>(), split::<C>(t, value));
+            let limbs = t.hint("limbs", limbs).into_iter().zip(widths).map(|(limb, width)| {
                 let cell = t.witness(limb);
                 range::bound(t, cell, width);
                 cell
@@ -54,9 +53,9 @@ impl<C: Curve, const N: usize> Element<C, N> {
         }))
     }
 
-    pub(crate) fn constant(t: &mut Trace<C>, value: Value<C, N>) -> Self {
+    pub(crate) fn constant(t: &mut Trace, value: Value<C, N>) -> Self {
         Self(value.0.map(|value| {
-            let limbs = split(t, value).into_iter().map(|limb| t.constant(limb));
+            let limbs = split::<C>(t, value).into_iter().map(|limb| t.constant(limb));
             Operand { limbs: Limbs::new(limbs, 1), value }
         }))
     }
@@ -64,7 +63,7 @@ impl<C: Curve, const N: usize> Element<C, N> {
     /// `numerator / denominator`, as the hint `name`. Where both are zero the result is free: the
     /// caller must rule that out.
     pub(crate) fn quotient_unchecked(
-        t: &mut Trace<C>,
+        t: &mut Trace,
         name: &'static str,
         numerator: impl Into<Sum<C, N>>,
         denominator: impl Into<Linear<C, N>>,
@@ -77,7 +76,7 @@ impl<C: Curve, const N: usize> Element<C, N> {
     }
 
     /// 0 or 1.
-    pub(crate) fn from_bit(t: &Trace<C>, bit: Bit) -> Self {
+    pub(crate) fn from_bit(t: &Trace, bit: Bit) -> Self {
         let value = from_integer(&to_integer(&t.value(bit.cell())));
         Element([Operand { limbs: Limbs::unit(bit.cell()), value }]).embed()
     }
@@ -103,8 +102,8 @@ impl<C: Curve, const N: usize> Element<C, N> {
     ///
     /// Both are integers in a range of a few p. If they are congruent, their difference d is one
     /// of 0, ±p, ..., and `d (d² - p²) ...` is zero in the native field too. The converse fails
-    /// only for a handful of differences out of p.
-    pub(crate) fn assert_distinct(&self, t: &mut Trace<C>, other: &Self) {
+    /// only for a handful of differences out of r.
+    pub(crate) fn assert_distinct(&self, t: &mut Trace, other: &Self) {
         t.scope("distinct", |t| {
             let mut terms = self.parts()[0].weighted_limbs(t);
             terms
@@ -122,39 +121,37 @@ impl<C: Curve, const N: usize> Element<C, N> {
 }
 
 impl<C: Curve> Fp<C> {
-    /// Loads `value` together with the two integers that it falls into when cut at bit `cut`, each
-    /// as terms of a linear combination. Each is less than twice its honest bound.
+    /// Loads `value` together with the integers that it falls into when cut before each of the bits
+    /// `starts`, the first of which is 0. Each is given as terms of a linear combination, and is
+    /// less than twice its honest bound.
     pub(crate) fn load_cut(
-        t: &mut Trace<C>,
+        t: &mut Trace,
         value: C::Fq,
-        cut: u32,
-    ) -> (Self, [Vec<(Cell, Fr)>; 2]) {
+        starts: &[u32],
+    ) -> (Self, Vec<Vec<(Cell, Fr)>>) {
         let integer = t.hint("coordinate", to_integer(&value));
-        let (mut limbs, mut sides, mut start) = (Vec::new(), [Vec::new(), Vec::new()], 0);
-        for &width in &t.parameters().derived.clone().widths {
-            let mut piece = |t: &mut Trace<C>, from: u32, width: u32| {
-                let cell = t.hinted("piece", bit_range(&integer, from, width));
-                let (side, shift) = if from < cut { (0, from) } else { (1, from - cut) };
-                sides[side].push((cell, power_of_two(shift)));
-                cell
-            };
-            limbs.push(if start < cut && cut < start + width {
-                // Exact checks, so that the limb that they add up to stays within its bound.
-                let [low, high] =
-                    [(start, cut - start), (cut, start + width - cut)].map(|(from, width)| {
-                        let cell = piece(t, from, width);
-                        range::check(t, cell, width);
-                        cell
-                    });
-                native::combine(t, &[(low, Fr::ONE), (high, power_of_two(cut - start))], Fr::ZERO)
-            } else {
-                let cell = piece(t, start, width);
-                range::bound(t, cell, width);
-                cell
+        let (mut limbs, mut slices, mut start) = (Vec::new(), vec![Vec::new(); starts.len()], 0);
+        for width in t.parameters().widths::<C>() {
+            let end = start + width;
+            let cuts = starts.iter().copied().filter(|&cut| start < cut && cut < end);
+            let edges: Vec<u32> = iter::once(start).chain(cuts).chain([end]).collect();
+            let mut pieces = Vec::new();
+            for (&from, &to) in iter::zip(&edges, &edges[1..]) {
+                let cell = t.hinted("piece", bit_range(&integer, from, to - from));
+                // The pieces of a cut limb get exact checks, so that it stays within its bound.
+                let check = if to - from == width { range::bound } else { range::check };
+                check(t, cell, to - from);
+                let slice = starts.partition_point(|&cut| cut <= from) - 1;
+                slices[slice].push((cell, power_of_two(from - starts[slice])));
+                pieces.push((cell, power_of_two(from - start)));
+            }
+            limbs.push(match pieces[..] {
+                [(whole, _)] => whole,
+                _ => native::combine(t, &pieces, Fr::ZERO),
             });
-            start += width;
+            start = end;
         }
-        (Self([Operand { limbs: Limbs::new(limbs, 1), value: from_integer(&integer) }]), sides)
+        (Self([Operand { limbs: Limbs::new(limbs, 1), value: from_integer(&integer) }]), slices)
     }
 
     /// The same element in an extension.
@@ -162,12 +159,12 @@ impl<C: Curve> Fp<C> {
         Element(array::from_fn(|part| if part == 0 { self.0[0] } else { Operand::ZERO }))
     }
 
-    pub(crate) fn limbs(&self, t: &Trace<C>) -> Vec<Cell> {
+    pub(crate) fn limbs(&self, t: &Trace) -> Vec<Cell> {
         self.0[0].limbs.cells[..t.parameters().num_limbs()].to_vec()
     }
 
     /// The terms that add up to this element's integer, modulo r.
-    pub(crate) fn weighted_limbs(&self, t: &Trace<C>) -> Vec<(Cell, Fr)> {
+    pub(crate) fn weighted_limbs(&self, t: &Trace) -> Vec<(Cell, Fr)> {
         let base = power_of_two(t.parameters().limb_bits());
         let powers = std::iter::successors(Some(Fr::ONE), |power| Some(power * base));
         self.limbs(t).into_iter().zip(powers).collect()
@@ -184,7 +181,7 @@ impl<C: Curve> Fp2<C> {
     }
 
     /// ξ times this, without a reduction.
-    pub(crate) fn times_nonresidue(self, t: &mut Trace<C>) -> Linear<C, 2> {
+    pub(crate) fn times_nonresidue(self, t: &mut Trace) -> Linear<C, 2> {
         if self.is(&Self::ZERO) {
             return self.into();
         }
@@ -198,19 +195,20 @@ impl<C: Curve> Fp2<C> {
 
 impl<C: Curve> Linear<C, 1> {
     /// 1 for a clear bit, -1 for a set one, as a single operand.
-    pub(crate) fn sign(t: &mut Trace<C>, bit: Bit) -> Self {
+    pub(crate) fn sign(t: &mut Trace, bit: Bit) -> Self {
         let cell = native::combine(t, &[(bit.cell(), -Fr::from(2))], Fr::ONE);
-        let value = C::Fq::ONE - Fp::from_bit(t, bit).value().0[0].double();
+        let value = C::Fq::ONE - Fp::<C>::from_bit(t, bit).value().0[0].double();
         Self([vec![(1, Operand { limbs: Limbs::unit(cell), value })]])
     }
 }
 
-fn split<C: Curve>(t: &Trace<C>, value: C::Fq) -> Vec<Fr> {
-    split_integer(t, &to_integer(&value))
+fn split<C: Curve>(t: &Trace, value: C::Fq) -> Vec<Fr> {
+    split_integer::<C>(t, &to_integer(&value))
 }
 
 /// The limbs of an integer that is no longer than p.
-pub(super) fn split_integer<C: Curve>(t: &Trace<C>, integer: &BigUint) -> Vec<Fr> {
+pub(super) fn split_integer<C: Curve>(t: &Trace, integer: &BigUint) -> Vec<Fr> {
     let bits = t.parameters().limb_bits();
-    (0..t.parameters().num_limbs() as u32).map(|i| bit_range(integer, i * bits, bits)).collect()
+    let limb = |(i, width)| bit_range(integer, i * bits, width);
+    (0..).zip(t.parameters().widths::<C>()).map(limb).collect()
 }

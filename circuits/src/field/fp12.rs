@@ -68,12 +68,12 @@ impl<C: Curve> Fp12<C> {
     }
 
     /// A witness: the hint `name`.
-    pub(crate) fn load(t: &mut Trace<C>, name: &'static str, value: Value12<C>) -> Self {
+    pub(crate) fn load(t: &mut Trace, name: &'static str, value: Value12<C>) -> Self {
         Self(t.hint(name, value).0.map(|coefficient| Fp2::load(t, "coefficient", coefficient)))
     }
 
     /// A witness in Fp6, the polynomials in w². The odd coefficients are constants, not witnesses.
-    pub(crate) fn load_in_fp6(t: &mut Trace<C>, name: &'static str, value: Value12<C>) -> Self {
+    pub(crate) fn load_in_fp6(t: &mut Trace, name: &'static str, value: Value12<C>) -> Self {
         let value = t.hint(name, value).0;
         Self(array::from_fn(|k| {
             if k % 2 == 0 { Fp2::load(t, "coefficient", value[k]) } else { Fp2::ZERO }
@@ -84,23 +84,23 @@ impl<C: Curve> Fp12<C> {
         Value12(self.0.map(|coefficient| coefficient.value()))
     }
 
-    pub(crate) fn factor(self, t: &mut Trace<C>) -> Factor<C> {
+    pub(crate) fn factor(self, t: &mut Trace) -> Factor<C> {
         Factor { plain: self, wrapped: array::from_fn(|k| self.0[k + 1].times_nonresidue(t)) }
     }
 
-    pub(crate) fn multiply(&self, t: &mut Trace<C>, factor: &Factor<C>) -> Self {
+    pub(crate) fn multiply(&self, t: &mut Trace, factor: &Factor<C>) -> Self {
         Self(self.product(factor).map(|sum| sum.reduce(t)))
     }
 
     /// Constrains `self * factor` to be one.
-    pub(crate) fn assert_inverse(&self, t: &mut Trace<C>, factor: &Factor<C>) {
+    pub(crate) fn assert_inverse(&self, t: &mut Trace, factor: &Factor<C>) {
         for (sum, expected) in self.product(factor).into_iter().zip(Self::one().0) {
             (sum - expected).assert_zero(t);
         }
     }
 
     /// The terms i j and j i are written alike, so that they merge into one row.
-    pub(crate) fn square(&self, t: &mut Trace<C>) -> Self {
+    pub(crate) fn square(&self, t: &mut Trace) -> Self {
         let wrapped = [3, 4, 5].map(|k| self.0[k].times_nonresidue(t));
         let sums = convolve(|i, j| {
             if i + j < 6 {
@@ -113,7 +113,7 @@ impl<C: Curve> Fp12<C> {
     }
 
     /// The p^`exponent`-th power.
-    pub(crate) fn frobenius(&self, t: &mut Trace<C>, exponent: usize) -> Self {
+    pub(crate) fn frobenius(&self, t: &mut Trace, exponent: usize) -> Self {
         let factors = (0..exponent).fold(Value12([Value::one(); 6]), |ones, _| ones.frobenius());
         Self(array::from_fn(|k| {
             let coefficient =

@@ -52,7 +52,7 @@ impl<C: Curve, const N: usize> Sum<C, N> {
     }
 
     /// A new element, constrained to be congruent to the sum.
-    pub(crate) fn reduce(self, t: &mut Trace<C>) -> Element<C, N> {
+    pub(crate) fn reduce(self, t: &mut Trace) -> Element<C, N> {
         let result = Element::load(t, "result", self.value());
         for (products, result) in self.products().iter().zip(result.0) {
             foreign::assert_congruent(t, products, result.limbs);
@@ -61,7 +61,7 @@ impl<C: Curve, const N: usize> Sum<C, N> {
     }
 
     /// Constrains the sum to be a multiple of p.
-    pub(crate) fn assert_zero(self, t: &mut Trace<C>) {
+    pub(crate) fn assert_zero(self, t: &mut Trace) {
         for mut products in self.products() {
             // A lone operand can stand in the closing row, which saves it a row of its own.
             let lone = products.iter().position(|(k, _, b)| k.abs() == 1 && *b == Limbs::ONE);

@@ -19,7 +19,7 @@ use halo2_base::halo2_proofs::plonk::ConstraintSystem;
 
 use super::{Lane, fixed, range, sum, weighted};
 use crate::{
-    Cell, Curve, Fr, Trace,
+    Cell, Fr, Trace,
     integer::{from_i64, from_integer},
     parameters::{Derived, MAX_LIMBS, MAX_LOAD, quotient_bits},
     trace::Strip,
@@ -88,7 +88,7 @@ pub(super) fn configure(meta: &mut ConstraintSystem<Fr>, lane: &Lane, derived: &
 ///
 /// # Panics
 /// If the equation is heavier than the bounds were derived for. That depends on no witness.
-pub(crate) fn assert_congruent<C: Curve>(t: &mut Trace<C>, products: &[Product], result: Limbs) {
+pub(crate) fn assert_congruent(t: &mut Trace, products: &[Product], result: Limbs) {
     let products = if products.is_empty() { &[(0, Limbs::ZERO, Limbs::ZERO)] } else { products };
     let weigh =
         |(k, a, b): &Product| k.unsigned_abs().saturating_mul(a.scale).saturating_mul(b.scale);
@@ -129,7 +129,7 @@ pub(crate) fn assert_congruent<C: Curve>(t: &mut Trace<C>, products: &[Product],
 }
 
 /// For each k, the sum of the limb products whose indices add to k.
-fn convolve<C: Curve>(t: &Trace<C>, a: &Limbs, b: &Limbs) -> [Fr; 2 * MAX_LIMBS] {
+fn convolve(t: &Trace, a: &Limbs, b: &Limbs) -> [Fr; 2 * MAX_LIMBS] {
     let used =
         |limbs: &Limbs| limbs.cells.into_iter().enumerate().filter(|limb| limb.1 != Cell::ZERO);
     let mut diagonals = [Fr::zero(); 2 * MAX_LIMBS];

@@ -16,7 +16,7 @@ use halo2_base::halo2_proofs::{
     poly::Rotation,
 };
 
-use crate::{Curve, Fr, Parameters, trace::Strip};
+use crate::{Fr, Parameters, trace::Strip};
 
 /// The highest degree of any constraint. halo2 caps it silently unless it is set as the minimum.
 pub(crate) const CONSTRAINT_DEGREE: usize = 5;
@@ -40,7 +40,7 @@ pub(crate) struct Shape {
     pub(crate) fixed: usize,
 }
 
-pub(crate) fn shape<C: Curve>(strip: Strip, parameters: &Parameters<C>) -> Shape {
+pub(crate) fn shape(strip: Strip, parameters: &Parameters) -> Shape {
     match strip {
         Strip::Arithmetic => {
             let copied = 2 * parameters.num_limbs();
@@ -60,10 +60,10 @@ pub(crate) struct Lane {
 }
 
 impl Lane {
-    pub(crate) fn configure<C: Curve>(
+    pub(crate) fn configure(
         meta: &mut ConstraintSystem<Fr>,
         (strip, index): (Strip, usize),
-        parameters: &Parameters<C>,
+        parameters: &Parameters,
         table: TableColumn,
     ) -> Self {
         let shape = shape(strip, parameters);
@@ -79,7 +79,7 @@ impl Lane {
             Strip::Arithmetic => {
                 native::configure(meta, &lane, parameters.num_limbs());
                 foreign::configure(meta, &lane, &parameters.derived);
-                nonresidue::configure::<C>(meta, &lane, parameters.num_limbs());
+                nonresidue::configure(meta, &lane, parameters);
             }
             Strip::Poseidon => poseidon::configure(meta, &lane),
             Strip::Range => range::configure(meta, &lane, table),

@@ -12,7 +12,7 @@ use std::iter;
 use halo2_base::halo2_proofs::plonk::ConstraintSystem;
 
 use super::{Lane, fixed, sum};
-use crate::{Cell, Curve, Fr, Trace, integer::inverse_or_zero, trace::Strip};
+use crate::{Cell, Fr, Trace, integer::inverse_or_zero, trace::Strip};
 
 pub(super) fn configure(meta: &mut ConstraintSystem<Fr>, lane: &Lane, limbs: usize) {
     let (a, b) = (|i| lane.advice(i, 0), |i| lane.advice(limbs + i, 0));
@@ -22,33 +22,28 @@ pub(super) fn configure(meta: &mut ConstraintSystem<Fr>, lane: &Lane, limbs: usi
 }
 
 /// Fills a row with the zero cell z. It then reads `n z² + z = z`, which only 0 satisfies.
-pub(crate) fn pin_zero<C: Curve>(t: &mut Trace<C>) {
+pub(crate) fn pin_zero(t: &mut Trace) {
     push(t, &[], Cell::ZERO, Fr::zero(), Some(Cell::ZERO));
 }
 
 /// The sum of the products, plus `constant`.
-pub(crate) fn dot<C: Curve>(t: &mut Trace<C>, products: &[(Cell, Cell)], constant: Fr) -> Cell {
+pub(crate) fn dot(t: &mut Trace, products: &[(Cell, Cell)], constant: Fr) -> Cell {
     chain(t, products, constant, None)
 }
 
 /// Constrains the sum of the products, plus `constant`, to be `result`.
-pub(crate) fn assert_dot<C: Curve>(
-    t: &mut Trace<C>,
-    products: &[(Cell, Cell)],
-    constant: Fr,
-    result: Cell,
-) {
+pub(crate) fn assert_dot(t: &mut Trace, products: &[(Cell, Cell)], constant: Fr, result: Cell) {
     chain(t, products, constant, Some(result));
 }
 
 /// The sum of the cells, each times a constant, plus `constant`.
-pub(crate) fn combine<C: Curve>(t: &mut Trace<C>, terms: &[(Cell, Fr)], constant: Fr) -> Cell {
+pub(crate) fn combine(t: &mut Trace, terms: &[(Cell, Fr)], constant: Fr) -> Cell {
     let products: Vec<_> = terms.iter().map(|&(cell, weight)| (cell, t.constant(weight))).collect();
     dot(t, &products, constant)
 }
 
 /// Constrains `cell` to have an inverse.
-pub(crate) fn assert_nonzero<C: Curve>(t: &mut Trace<C>, cell: Cell) {
+pub(crate) fn assert_nonzero(t: &mut Trace, cell: Cell) {
     let inverse = t.hinted("inverse", inverse_or_zero(t.value(cell)));
     assert_dot(t, &[(cell, inverse)], Fr::zero(), Cell::ONE);
 }
@@ -58,7 +53,7 @@ pub(crate) fn assert_nonzero<C: Curve>(t: &mut Trace<C>, cell: Cell) {
 pub(crate) struct Bit(Cell);
 
 impl Bit {
-    pub(crate) fn load<C: Curve>(t: &mut Trace<C>, name: &'static str, value: bool) -> Self {
+    pub(crate) fn load(t: &mut Trace, name: &'static str, value: bool) -> Self {
         let cell = t.hinted(name, Fr::from(value));
         t.scope("boolean", |t| assert_dot(t, &[(cell, cell)], Fr::zero(), cell));
         Self(cell)
@@ -66,7 +61,7 @@ impl Bit {
 
     /// 1 where `cell` is zero. `cell * bit = 0` clears the bit for any other value, and
     /// `cell * inverse + bit = 1` sets it for zero.
-    pub(crate) fn is_zero<C: Curve>(t: &mut Trace<C>, cell: Cell) -> Self {
+    pub(crate) fn is_zero(t: &mut Trace, cell: Cell) -> Self {
         let inverse = t.hinted("inverse", inverse_or_zero(t.value(cell)));
         let bit = t.witness(Fr::one() - t.value(cell) * t.value(inverse));
         assert_dot(t, &[(cell, bit)], Fr::zero(), Cell::ZERO);
@@ -79,12 +74,7 @@ impl Bit {
     }
 }
 
-fn chain<C: Curve>(
-    t: &mut Trace<C>,
-    products: &[(Cell, Cell)],
-    constant: Fr,
-    result: Option<Cell>,
-) -> Cell {
+fn chain(t: &mut Trace, products: &[(Cell, Cell)], constant: Fr, result: Option<Cell>) -> Cell {
     let per_row = t.parameters().num_limbs() - 1;
     let (mut addend, mut products) = match products {
         [(cell, Cell::ONE), rest @ ..] => (*cell, rest),
@@ -97,8 +87,8 @@ fn chain<C: Curve>(
     push(t, products, addend, constant, result)
 }
 
-fn push<C: Curve>(
-    t: &mut Trace<C>,
+fn push(
+    t: &mut Trace,
     products: &[(Cell, Cell)],
     addend: Cell,
     constant: Fr,

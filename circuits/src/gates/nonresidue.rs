@@ -10,10 +10,10 @@
 use halo2_base::halo2_proofs::plonk::ConstraintSystem;
 
 use super::{Lane, fixed, foreign::Limbs};
-use crate::{Curve, Fr, Trace, trace::Strip};
+use crate::{Fr, Parameters, Trace, trace::Strip};
 
-pub(super) fn configure<C: Curve>(meta: &mut ConstraintSystem<Fr>, lane: &Lane, limbs: usize) {
-    let n = Fr::from(C::NONRESIDUE);
+pub(super) fn configure(meta: &mut ConstraintSystem<Fr>, lane: &Lane, parameters: &Parameters) {
+    let (limbs, n) = (parameters.num_limbs(), Fr::from(parameters.nonresidue));
     let constraints = (0..limbs).flat_map(|i| {
         let (c0, c1) = (|row| lane.advice(i, row), |row| lane.advice(limbs + i, row));
         [c0(0) * n - c1(0) - c0(1), c0(0) + c1(0) * n - c1(1)]
@@ -23,9 +23,9 @@ pub(super) fn configure<C: Curve>(meta: &mut ConstraintSystem<Fr>, lane: &Lane, 
 }
 
 /// ξ (c0 + c1 i).
-pub(crate) fn multiply<C: Curve>(t: &mut Trace<C>, [c0, c1]: [Limbs; 2]) -> [Limbs; 2] {
-    let (limbs, n) = (t.parameters().num_limbs(), Fr::from(C::NONRESIDUE));
-    let scale = (C::NONRESIDUE + 1) * c0.scale.max(c1.scale);
+pub(crate) fn multiply(t: &mut Trace, [c0, c1]: [Limbs; 2]) -> [Limbs; 2] {
+    let (limbs, n) = (t.parameters().num_limbs(), Fr::from(t.parameters().nonresidue));
+    let scale = (t.parameters().nonresidue + 1) * c0.scale.max(c1.scale);
     let product = [(n, -Fr::one()), (Fr::one(), n)].map(|(k0, k1)| {
         let limb = |i: usize| t.witness(k0 * t.value(c0.cells[i]) + k1 * t.value(c1.cells[i]));
         Limbs::new((0..limbs).map(limb), scale)

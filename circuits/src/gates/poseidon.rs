@@ -25,7 +25,7 @@ use super::{
     poseidon_groups::{GROUPS, State},
     weighted,
 };
-use crate::{Cell, Curve, Fr, Trace, trace::Strip};
+use crate::{Cell, Fr, Trace, trace::Strip};
 
 const START: usize = 0;
 const FULL: usize = 1;
@@ -73,7 +73,7 @@ pub(super) fn configure(meta: &mut ConstraintSystem<Fr>, lane: &Lane) {
 }
 
 /// circomlib's Poseidon of `inputs`.
-pub(crate) fn hash<C: Curve>(t: &mut Trace<C>, inputs: [Cell; RATE]) -> Cell {
+pub(crate) fn hash(t: &mut Trace, inputs: [Cell; RATE]) -> Cell {
     let mut state = [Fr::ZERO; WIDTH];
     for (word, input) in state[1..].iter_mut().zip(inputs) {
         *word = t.value(input);
@@ -99,7 +99,7 @@ pub(crate) fn hash<C: Curve>(t: &mut Trace<C>, inputs: [Cell; RATE]) -> Cell {
 }
 
 /// Writes a row of new cells and returns the first.
-fn push<C: Curve>(t: &mut Trace<C>, values: State, fixed: &[(usize, Fr)]) -> Cell {
+fn push(t: &mut Trace, values: State, fixed: &[(usize, Fr)]) -> Cell {
     let cells = values.map(|value| t.witness(value));
     t.push_row(Strip::Poseidon, cells.map(Some), fixed);
     cells[0]

@@ -14,7 +14,7 @@ use num_bigint::BigUint;
 
 use super::{Lane, Shape, native};
 use crate::{
-    Cell, Curve, Fr, Trace,
+    Cell, Fr, Trace,
     integer::{from_integer, power_of_two, to_integer},
     trace::Strip,
 };
@@ -36,7 +36,7 @@ pub(crate) fn largest_bounded(bits: u32, lookup_bits: u32) -> BigUint {
 }
 
 /// Constrains `cell`, which honestly has `bits` bits, to be at most [`largest_bounded`].
-pub(crate) fn bound<C: Curve>(t: &mut Trace<C>, cell: Cell, bits: u32) {
+pub(crate) fn bound(t: &mut Trace, cell: Cell, bits: u32) {
     if bits < t.parameters().lookup_bits() {
         check(t, cell, bits);
     } else {
@@ -45,7 +45,7 @@ pub(crate) fn bound<C: Curve>(t: &mut Trace<C>, cell: Cell, bits: u32) {
 }
 
 /// Constrains `cell` to be below 2^`bits`.
-pub(crate) fn check<C: Curve>(t: &mut Trace<C>, cell: Cell, bits: u32) {
+pub(crate) fn check(t: &mut Trace, cell: Cell, bits: u32) {
     let lookup_bits = t.parameters().lookup_bits();
     let odd = odd_bits(bits, lookup_bits);
     let rest = running_sum(t, cell, bits);
@@ -64,7 +64,7 @@ fn odd_bits(bits: u32, lookup_bits: u32) -> u32 {
 }
 
 /// Writes the column and returns z1, or zero if there is only one row.
-fn running_sum<C: Curve>(t: &mut Trace<C>, cell: Cell, bits: u32) -> Cell {
+fn running_sum(t: &mut Trace, cell: Cell, bits: u32) -> Cell {
     assert!((1..=250).contains(&bits), "a wider sum could wrap around r");
     let lookup_bits = t.parameters().lookup_bits();
     let mut remaining = to_integer(&t.value(cell));

@@ -21,10 +21,7 @@ use crate::{
 
 /// Constrains each twist point to be in G2, and the product of the pairings to be one.
 /// It does not check that the other points are in G1, where that has a cofactor.
-pub(crate) fn assert_product_is_one<C: Curve>(
-    t: &mut Trace<C>,
-    pairs: &[(G1Point<C>, G2Point<C>)],
-) {
+pub(crate) fn assert_product_is_one<C: Curve>(t: &mut Trace, pairs: &[(G1Point<C>, G2Point<C>)]) {
     let rounds = t.scope("lines", |t| miller_rounds(t, pairs));
     let witness = t.hint("miller value", miller_value(&rounds));
     let witness = residue::witness(witness);

@@ -11,15 +11,18 @@ use halo2_ecc::{
 };
 use num_bigint::BigUint;
 use quorate_schemes::{
-    bn254::{LEAF_HIGH_BITS, LEAF_LOW_BITS},
     curves::{
         bn256::{Fq12, G1Affine, G2Affine},
         ff::Field,
     },
+    packing::{Packing, Slice},
 };
 
 use super::{Ctx, Native, Witness, curve, hash_to_g2::hash_to_g2};
 use crate::{Fr, integer::power_of_two};
+
+/// The bits of a coordinate that go in the shared word.
+const TOP: Slice = Packing::BN254.0[1];
 
 type Key = EcPoint<Fr, FpPoint<Fr>>;
 
@@ -29,15 +32,14 @@ pub(super) fn load_key(ctx: &mut Ctx, fp: &FpChip<Fr>, key: &G1Affine) -> (Key, 
     let point = EccChip::new(fp).load_private_unchecked(ctx, (key.x, key.y));
     let [(x_low, x_high), (y_low, y_high)] =
         [&point.x, &point.y].map(|coordinate| cut(ctx, fp, coordinate));
-    let high =
-        fp.gate().mul_add(ctx, y_high, Constant(power_of_two(LEAF_HIGH_BITS as u32)), x_high);
+    let high = fp.gate().mul_add(ctx, y_high, Constant(power_of_two(TOP.slots[1].1)), x_high);
     (point, [x_low, y_low, high])
 }
 
 /// The low 224 bits and the rest. halo2-ecc checks each limb exactly, and the limb in which the cut
 /// falls is divided with a remainder.
 fn cut(ctx: &mut Ctx, fp: &FpChip<Fr>, coordinate: &FpPoint<Fr>) -> (Native, Native) {
-    let (whole, odd_bits) = (LEAF_LOW_BITS / fp.limb_bits, LEAF_LOW_BITS % fp.limb_bits);
+    let (whole, odd_bits) = (TOP.start as usize / fp.limb_bits, TOP.start as usize % fp.limb_bits);
     let (below, rest) = coordinate.limbs().split_at(whole);
     let (above, remainder) =
         fp.range.div_mod(ctx, rest[0], BigUint::from(1u8) << odd_bits, fp.limb_bits);

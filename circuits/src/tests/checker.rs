@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use quorate_schemes::SuiteId;
+
 use crate::{
-    Curve, Fr, Layout, MIN_DEGREE, Parameters, Trace, TraceCircuit,
+    Fr, Layout, MIN_DEGREE, Parameters, Trace, TraceCircuit,
     halo2_proofs::dev::{FailureLocation, MockProver, VerifyFailure},
     trace::Strip,
 };
@@ -13,23 +15,20 @@ pub const PUBLIC_INPUT: &str = "public input";
 
 /// A trace for a few gates, with a table small enough to check in milliseconds.
 pub fn small() -> Trace {
-    Trace::new(&Parameters::with_lookup_bits(MIN_DEGREE - 1).unwrap())
+    Trace::new(&Parameters::new(SuiteId::default(), MIN_DEGREE - 1).unwrap())
 }
 
 /// A trace with the parameters that `setup` picks for small committees.
 pub fn large() -> Trace {
-    Trace::new(&Parameters::with_lookup_bits(15).unwrap())
+    Trace::new(&Parameters::new(SuiteId::default(), 15).unwrap())
 }
 
-pub fn layout<C: Curve>(t: &Trace<C>) -> Layout<C> {
+pub fn layout(t: &Trace) -> Layout {
     Layout::fit(t, MIN_DEGREE.max(t.parameters().lookup_bits() + 1)).unwrap()
 }
 
 /// For each failure, the block that it is in and its gate, or `None` for a copy constraint.
-pub fn failing_blocks<C: Curve>(
-    t: &Trace<C>,
-    inputs: &[Fr],
-) -> Vec<Option<(Strip, usize, String)>> {
+pub fn failing_blocks(t: &Trace, inputs: &[Fr]) -> Vec<Option<(Strip, usize, String)>> {
     t.probe.assert_all_told();
     let layout = layout(t);
     let cuts = layout.cuts(t).unwrap();
@@ -63,7 +62,7 @@ pub fn failing_blocks<C: Curve>(
 }
 
 /// Each failure as "scope/scope: gate", with `inputs` as the public inputs.
-pub fn failures_against<C: Curve>(t: &Trace<C>, inputs: &[Fr]) -> Failures {
+pub fn failures_against(t: &Trace, inputs: &[Fr]) -> Failures {
     let name = |failure| match failure {
         Some((strip, block, gate)) => format!("{}: {gate}", t.probe.scope(strip, block)),
         None => PUBLIC_INPUT.to_owned(),
@@ -72,7 +71,7 @@ pub fn failures_against<C: Curve>(t: &Trace<C>, inputs: &[Fr]) -> Failures {
 }
 
 /// The same, with whatever the prover exposed as the public inputs.
-pub fn failures<C: Curve>(t: &Trace<C>) -> Failures {
+pub fn failures(t: &Trace) -> Failures {
     failures_against(t, &t.exposed_values())
 }
 

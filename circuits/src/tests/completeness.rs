@@ -1,5 +1,7 @@
 //! Awkward but honest committees are all accepted.
 
+use quorate_schemes::SuiteId;
+
 use super::{
     checker::{failures, failures_against, large},
     fixture::{Case, MESSAGE, public_key, scalars, signature},
@@ -93,7 +95,13 @@ fn other_limbs_prove_the_same_statement() {
     let case = Case::signed_by(&[1, 2, 4]);
     for (lookup_bits, limb_bits, num_limbs) in [(13, 52, 5), (15, 64, 4), (14, 43, 6), (15, 84, 4)]
     {
-        let parameters = Parameters::new(lookup_bits, limb_bits, num_limbs).unwrap();
+        let parameters = Parameters::with_limbs(
+            SuiteId::default(),
+            lookup_bits,
+            Some(limb_bits),
+            Some(num_limbs),
+        )
+        .unwrap();
         failures_against(
             &QuorumChip::trace(&parameters, Pairing::Circuit, &case.witness),
             &case.inputs,

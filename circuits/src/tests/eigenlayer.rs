@@ -10,6 +10,7 @@ use quorate_schemes::{
         ff::Field,
         group::Curve,
     },
+    packing::Packing,
 };
 
 use super::{
@@ -129,7 +130,7 @@ fn the_hashed_point_is_the_verifiers() {
     case.failures().only(&[PUBLIC_INPUT]);
 
     // So a verifier who takes the point, or its x as the message, on trust is forged against.
-    case.inputs.splice(input::BITMAP + 1.., bn254::pack([key(k).x, key(k).y]));
+    case.inputs.splice(input::BITMAP + 1.., Packing::BN254.pack([key(k).x, key(k).y]));
     case.failures().none();
 }
 

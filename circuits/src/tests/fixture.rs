@@ -12,9 +12,10 @@ use quorate_schemes::{
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 
-use super::checker::{Failures, failures_against, large};
+use super::checker::{Failures, failures_against};
 use crate::{
-    CircuitSuite, Fr, Pairing, QuorumChip, QuorumWitness, Trace, public_inputs, trace::Strip,
+    CircuitSuite, Fr, Pairing, Parameters, QuorumChip, QuorumWitness, Trace, public_inputs,
+    trace::Strip,
 };
 
 pub const MESSAGE: [u8; 32] = *b"what the committee really signed";
@@ -24,8 +25,12 @@ pub fn rng() -> ChaCha20Rng {
 }
 
 pub fn scalars<const N: usize>() -> [Fr; N] {
+    elements()
+}
+
+pub fn elements<F: Field, const N: usize>() -> [F; N] {
     let mut rng = rng();
-    [(); N].map(|()| Fr::random(&mut rng))
+    [(); N].map(|()| F::random(&mut rng))
 }
 
 pub fn key(secret: Fr) -> G1Affine {
@@ -44,7 +49,7 @@ pub fn signature(secret: Fr, message: &[u8]) -> Signature<S> {
     Signature::from_bytes(&S::encode_signature(&sign(secret, message))).unwrap()
 }
 
-fn secret_key<T: Suite<Scalar = Fr>>(secret: Fr) -> SecretKey<T> {
+fn secret_key<T: Suite>(secret: T::Scalar) -> SecretKey<T> {
     SecretKey::from_bytes(&Vec::from_iter(secret.to_repr().into_iter().rev())).unwrap()
 }
 
@@ -52,7 +57,7 @@ pub fn committee(seats: &[(Fr, u128)]) -> Committee<S> {
     committee_in(seats)
 }
 
-fn committee_in<T: Suite<Scalar = Fr>>(seats: &[(Fr, u128)]) -> Committee<T> {
+fn committee_in<T: Suite>(seats: &[(T::Scalar, u128)]) -> Committee<T> {
     let member = |&(secret, weight)| Member::new(secret_key(secret).public_key(), weight, None);
     Committee::new(Registration::External, seats.iter().map(member).collect()).unwrap()
 }
@@ -64,7 +69,7 @@ pub struct Case<T: CircuitSuite = S> {
     pub pairing: Pairing,
     pub inputs: Vec<Fr>,
     /// The sum of the signers' secrets.
-    pub secret: Fr,
+    pub secret: T::Scalar,
 }
 
 /// Places in [`Case::inputs`].
@@ -87,10 +92,10 @@ impl Case {
     }
 }
 
-impl<T: CircuitSuite<Scalar = Fr>> Case<T> {
+impl<T: CircuitSuite> Case<T> {
     pub fn with(
         pairing: Pairing,
-        seats: &[(Fr, u128)],
+        seats: &[(T::Scalar, u128)],
         signers: &[usize],
         capacity: usize,
         message: &[u8],
@@ -112,11 +117,11 @@ impl<T: CircuitSuite<Scalar = Fr>> Case<T> {
     }
 
     pub fn of_five(pairing: Pairing, signers: &[usize]) -> Self {
-        Self::with(pairing, &scalars::<5>().map(|secret| (secret, 10)), signers, 6, &MESSAGE)
+        Self::with(pairing, &elements::<_, 5>().map(|secret| (secret, 10)), signers, 6, &MESSAGE)
     }
 
     pub fn trace(&self, lies: impl FnOnce(&mut Trace)) -> Trace {
-        let mut t = large();
+        let mut t = Trace::new(&Parameters::new(T::ID, 15).unwrap());
         lies(&mut t);
         QuorumChip::assert_quorum(&mut t, self.pairing, &self.witness).expose(&mut t);
         t
@@ -133,8 +138,8 @@ impl<T: CircuitSuite<Scalar = Fr>> Case<T> {
     /// The rows must be those that keys were made for, whoever signed.
     pub fn assert_has_the_shape_of_the_keys(&self) {
         let blank = QuorumWitness::<T>::blank(self.witness.committee.seats.len()).unwrap();
-        let keygen = QuorumChip::trace(large().parameters(), self.pairing, &blank);
         let proving = self.trace(|_| ());
+        let keygen = QuorumChip::trace(proving.parameters(), self.pairing, &blank);
         assert_eq!(proving.exposed, keygen.exposed);
         for strip in Strip::ALL {
             assert!(proving.strips[strip].advice == keygen.strips[strip].advice);

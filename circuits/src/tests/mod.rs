@@ -4,10 +4,13 @@ mod checker;
 mod completeness;
 mod conditions;
 mod eigenlayer;
+mod ethereum;
 mod fixture;
 mod forgeries;
 mod mutation;
 mod outside_answers;
+#[path = "../../../schemes/tests/support/outside_groups.rs"]
+mod outside_groups;
 mod parameters;
 pub mod probe;
 mod stock;

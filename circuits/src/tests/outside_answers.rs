@@ -13,7 +13,7 @@ use super::{
     svdw,
 };
 use crate::{
-    Curve, Fr, Parameters, Trace, Twist,
+    Bls12381, Curve, Fr, Parameters, Trace,
     chips::{
         fq2, g1, g2,
         hash_to_g2::{clear_cofactor, map_to_twist},
@@ -37,7 +37,7 @@ fn the_map_and_cofactor_clearing_are_gnarks() {
             point
         };
         let points: Vec<_> = case.mapped.iter().map(&mut map).collect();
-        let sum = points.into_iter().reduce(|sum, point| sum.add(t, 1, &point).sum).unwrap();
+        let sum = points.into_iter().reduce(|sum, point| sum.add(t, 1, &point)).unwrap();
         assert_eq!(value(&clear_cofactor(t, &sum)), g2(&case.cleared));
     }
     failures(t).none();
@@ -46,7 +46,7 @@ fn the_map_and_cofactor_clearing_are_gnarks() {
 type Pair<C> = ([Value<C, 1>; 2], [Value<C, 2>; 2]);
 
 fn chip_accepts<C: Curve>(pairs: &[Pair<C>]) -> bool {
-    let t = &mut Trace::<C>::new(&Parameters::with_lookup_bits(15).unwrap());
+    let t = &mut Trace::new(&Parameters::of::<C>(15, None, None).unwrap());
     let pairs: Vec<_> =
         pairs.iter().map(|&(p, q)| (Point::load(t, "p", p), Point::load(t, "q", q))).collect();
     assert_product_is_one(t, &pairs);
@@ -82,21 +82,7 @@ fn the_pairing_chip_agrees_with_the_native_pairing() {
 /// The field, tower, curve and pairing code is generic: another curve is these constants.
 #[test]
 fn the_same_code_checks_a_bls12_381_pairing() {
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    struct Bls12;
-
-    impl Curve for Bls12 {
-        type Fq = bls12_381::Fq;
-        type Scalar = bls12_381::Fr;
-        const B: u64 = 4;
-        const NONRESIDUE: u64 = 1;
-        const TWIST: Twist = Twist::Multiplicative;
-        const MILLER_SCALAR: u128 = 0xd201_0000_0001_0000;
-        const FROBENIUS_SIGNS: &'static [i64] = &[1];
-        const LIMB_BITS: u32 = 56;
-    }
-
-    let pair = |p: bls12_381::Fr, q: bls12_381::Fr| -> Pair<Bls12> {
+    let pair = |p: bls12_381::Fr, q: bls12_381::Fr| -> Pair<Bls12381> {
         let (p, q) = (
             (bls12_381::G1::generator() * p).to_affine(),
             (bls12_381::G2::generator() * q).to_affine(),

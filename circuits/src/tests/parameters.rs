@@ -1,11 +1,13 @@
 //! Parameters, layouts and public inputs: what is refused, and what is pinned.
 
 use num_bigint::BigUint;
-use quorate_schemes::{Bn254Eigenlayer, Bn254Poseidon, Message, Root, Signers, Statement};
+use quorate_schemes::{
+    Bls12381Ethereum, Bn254Eigenlayer, Bn254Poseidon, Message, Root, Signers, Statement, SuiteId,
+};
 
 use super::checker::{large, layout, small};
 use crate::{
-    Bn254, CircuitSuite, Error, Layout, Pairing, Parameters, QuorumChip, QuorumWitness, Strips,
+    CircuitSuite, Error, Layout, Pairing, Parameters, QuorumChip, QuorumWitness, Strips,
     TraceCircuit, public_inputs,
 };
 
@@ -17,7 +19,7 @@ fn row_and_cell_counts_are_pinned() {
         capacity: usize,
     ) -> ([usize; 3], usize, [usize; 3]) {
         let blank = QuorumWitness::<S>::blank(capacity).unwrap();
-        let t = QuorumChip::trace(large().parameters(), pairing, &blank);
+        let t = QuorumChip::trace(&Parameters::new(S::ID, 15).unwrap(), pairing, &blank);
         let list = |strips: Strips<usize>| [strips.arithmetic, strips.poseidon, strips.range];
         (list(t.rows()), t.parameters().advice_cells(t.rows()), list(layout(&t).lanes()))
     }
@@ -28,20 +30,29 @@ fn row_and_cell_counts_are_pinned() {
             count::<Bn254Poseidon>(Pairing::Verifier, 1024),
             count::<Bn254Eigenlayer>(Pairing::Circuit, 1024),
             count::<Bn254Eigenlayer>(Pairing::Verifier, 1024),
+            count::<Bls12381Ethereum>(Pairing::Circuit, 512),
+            count::<Bls12381Ethereum>(Pairing::Verifier, 512),
         ],
         [
-            ([34_480, 720, 185_486], 602_846, [1, 1, 3]),
-            ([62_087, 61_875, 336_890], 1_391_309, [1, 1, 6]),
-            ([31_202, 61_875, 173_894], 857_693, [1, 1, 3]),
-            ([65_117, 62_505, 373_816], 1_467_745, [1, 1, 6]),
-            ([27_749, 61_695, 151_954], 793_417, [1, 1, 3]),
+            ([33_416, 720, 173_654], 578_246, [1, 1, 3]),
+            ([61_023, 61_875, 325_058], 1_366_709, [1, 1, 5]),
+            ([31_208, 61_875, 173_894], 857_765, [1, 1, 3]),
+            ([64_055, 62_505, 361_984], 1_443_169, [1, 1, 6]),
+            ([27_751, 61_695, 151_954], 793_441, [1, 1, 3]),
+            ([38_709, 31_005, 295_759], 1_108_837, [1, 1, 5]),
+            ([14_974, 31_005, 111_695], 521_278, [1, 1, 2])
         ]
     );
 }
 
 #[test]
 fn limbs_that_could_overflow_are_refused() {
-    let reason = |limb_bits, num_limbs| match Parameters::<Bn254>::new(15, limb_bits, num_limbs) {
+    let reason = |limb_bits, num_limbs| match Parameters::with_limbs(
+        SuiteId::default(),
+        15,
+        Some(limb_bits),
+        Some(num_limbs),
+    ) {
         Err(Error::Limbs { reason, .. }) => reason,
         other => panic!("{limb_bits} x {num_limbs}: {other:?}"),
     };
@@ -57,14 +68,19 @@ fn limbs_that_could_overflow_are_refused() {
 #[test]
 fn wider_limbs_than_the_default_get_a_second_auxiliary_modulus() {
     let moduli = |limb_bits, num_limbs| {
-        Parameters::<Bn254>::new(15, limb_bits, num_limbs).unwrap().derived.checks.len() - 1
+        Parameters::with_limbs(SuiteId::default(), 15, Some(limb_bits), Some(num_limbs))
+            .unwrap()
+            .derived
+            .checks
+            .len()
+            - 1
     };
     assert_eq!([moduli(56, 5), moduli(60, 5), moduli(64, 4)], [1, 2, 2]);
 }
 
 #[test]
 fn layouts_that_cannot_hold_are_refused() {
-    assert!(matches!(Parameters::<Bn254>::with_lookup_bits(3), Err(Error::LookupBits { .. })));
+    assert!(matches!(Parameters::new(SuiteId::default(), 3), Err(Error::LookupBits { .. })));
     assert_eq!(Layout::fit(&large(), 15), Err(Error::LookupBits { bits: 15, min: 4, max: 14 }));
     assert_eq!(Layout::fit(&small(), 7), Err(Error::Degree(7)));
     assert_eq!(Layout::fit(&small(), 27), Err(Error::Degree(27)));
@@ -99,4 +115,11 @@ fn a_statement_that_would_alias_another_has_no_public_inputs() {
         inputs(&|s| s.signers = Signers::from_bytes(vec![1, 0])).unwrap(),
         inputs(&|_| ()).unwrap()
     );
+}
+
+#[test]
+#[should_panic(expected = "parameters are for another curve")]
+fn a_chip_cannot_be_built_on_the_gates_of_another_curve() {
+    let blank = QuorumWitness::<Bls12381Ethereum>::blank(1).unwrap();
+    QuorumChip::trace(small().parameters(), Pairing::Verifier, &blank);
 }

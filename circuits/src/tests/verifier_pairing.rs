@@ -1,7 +1,7 @@
 //! With the pairing in the verifier, the points that the circuit hands over.
 
 use quorate_schemes::{
-    Bn254Eigenlayer, Bn254Poseidon, Domain, Signers, Suite, bn254, curves::bn256::Fq,
+    Bn254Eigenlayer, Bn254Poseidon, Domain, Signers, Suite, curves::bn256::Fq, packing::Packing,
 };
 
 use super::{
@@ -24,7 +24,7 @@ fn the_key_sum_is_the_signers<S: CircuitSuite<Scalar = Fr>>() {
 
     // A key that the prover can sign for, in place of theirs.
     let (own, start) = (key(Fr::from(7)), case.inputs.len() - 3);
-    case.inputs.splice(start.., bn254::pack([own.x, own.y]));
+    case.inputs.splice(start.., Packing::BN254.pack([own.x, own.y]));
     case.failures().only(&[PUBLIC_INPUT]);
     let swapped = case.failures_with(|t| {
         t.probe.lie_once("signers' key/key/coordinate", 0, to_integer(&own.x));
@@ -59,7 +59,7 @@ fn the_hashed_point_is_the_messages() {
     let other = Bn254Poseidon::hash_to_curve(Domain::Message, b"signed long ago");
     let parts = [[other.x.c0, other.x.c1], [other.y.c0, other.y.c1]];
     let start = input::BITMAP + 1;
-    case.inputs.splice(start..start + 6, parts.into_iter().flat_map(bn254::pack));
+    case.inputs.splice(start..start + 6, parts.into_iter().flat_map(|z| Packing::BN254.pack(z)));
     let swapped = case.failures_with(|t| {
         for (index, part) in parts.as_flattened().iter().enumerate() {
             t.probe.lie_once("hashed point/key/coordinate", index, to_integer(part));

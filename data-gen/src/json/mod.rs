@@ -133,6 +133,16 @@ impl<'a> Field<'a> {
         Ok(items.into_iter().enumerate().map(item).collect())
     }
 
+    /// A list whose faults are placed after the way to it.
+    pub(crate) fn items_within(&self) -> Result<Vec<Self>, Error> {
+        self.items(&format!("{}item", self.place))
+    }
+
+    /// A string as an error may show it: escaped, and cut if it is long.
+    pub fn quoted(&self) -> Result<String, Error> {
+        Ok(text::quote(&self.text()?))
+    }
+
     /// The items of a list, or else the value itself.
     pub fn one_or_many(self) -> Vec<Self> {
         match serde_json::from_str::<Vec<&RawValue>>(self.raw.get()) {

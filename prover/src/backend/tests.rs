@@ -4,7 +4,7 @@ use quorate_circuits::{
     CommitteeWitness, MerkleChip, Pairing, Parameters, QuorumChip, QuorumWitness,
 };
 use quorate_data_gen::{Dataset, Recipe, generate};
-use quorate_schemes::{Bn254Poseidon, Message};
+use quorate_schemes::{Bn254Poseidon, Message, Suite};
 
 use super::*;
 use crate::{Ceremony, Srs, Trust, srs::Powers, vectors::vector};
@@ -32,7 +32,7 @@ fn prove_with(
 
 fn merkle_trace(degree: u32) -> (Trace, Fr) {
     let committee = dataset().committee;
-    let mut trace = Trace::new(&Parameters::with_lookup_bits(degree - 1).unwrap());
+    let mut trace = Trace::new(&Parameters::new(Bn254Poseidon::ID, degree - 1).unwrap());
     let root = MerkleChip::open(&mut trace, &CommitteeWitness::new(&committee, 8).unwrap()).root;
     trace.expose(root);
     (trace, committee.root().to_field())
@@ -109,7 +109,7 @@ fn a_compressible_proof_has_one_encoding_too() {
 #[test]
 fn a_false_witness_gives_a_proof_that_does_not_verify() {
     let Dataset { committee, mut attestation, .. } = dataset();
-    let parameters = Parameters::new(13, 64, 4).unwrap();
+    let parameters = Parameters::with_limbs(Bn254Poseidon::ID, 13, Some(64), None).unwrap();
     let trace = |attestation: &_| {
         QuorumChip::trace(
             &parameters,

@@ -2,10 +2,10 @@
 
 use alloy_sol_types::SolCall;
 use num_bigint::BigUint;
-use quorate_schemes::{Bn254Poseidon, Domain, Statement, Suite, SuiteId};
+use quorate_schemes::{Bls12381Ethereum, Bn254Poseidon, Domain, Statement, Suite, SuiteId};
 use revm::primitives::U256;
 
-use super::{Update, abi, update::Action};
+use super::{Update, abi, eip2537, update::Action};
 use crate::{Error, PairingPoints, Proof, Rejection, VerifyingKey, compress};
 
 /// A proof's statements and bytes, as the contracts take them.
@@ -56,14 +56,7 @@ impl Call {
                 totalWeight: number(&statement.total_weight),
             });
             if let Some(points) = points {
-                call.proof.extend(&points.signers_key);
-                call.proof.extend(points.signers_key_g2.iter().flatten());
-                if key.suite() == SuiteId::Bn254Poseidon {
-                    let message = statement.message.as_bytes();
-                    let hashed = Bn254Poseidon::hash_to_curve(Domain::Message, message);
-                    call.proof.extend(Bn254Poseidon::encode_signature(&hashed));
-                }
-                call.proof.extend(&points.signature);
+                call.proof.extend(paired_points(key.suite(), statement, points)?);
             }
         }
         Ok(call)
@@ -111,4 +104,25 @@ impl Call {
             }
         })
     }
+}
+
+/// What the contract pairs, as it follows the transcript.
+fn paired_points(
+    suite: SuiteId,
+    statement: &Statement,
+    points: &PairingPoints,
+) -> Result<Vec<u8>, Error> {
+    let middle = match suite {
+        SuiteId::Bls12381Ethereum => {
+            let (key, signature) = points.decode::<Bls12381Ethereum>()?;
+            let key = eip2537::encode_g1(&key.point());
+            return Ok([key, eip2537::encode_g2(&signature.point())].concat());
+        }
+        SuiteId::Bn254Poseidon => {
+            let hash = Bn254Poseidon::hash_to_curve(Domain::Message, statement.message.as_bytes());
+            Bn254Poseidon::encode_signature(&hash)
+        }
+        _ => points.signers_key_g2.clone().unwrap_or_default(),
+    };
+    Ok([&points.signers_key[..], &middle, &points.signature].concat())
 }

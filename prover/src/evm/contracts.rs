@@ -16,7 +16,7 @@ use serde_json::json;
 use sha3::{Digest, Keccak256};
 
 use super::{
-    Compiled, Solc, folds,
+    Compiled, Solc, eip2537, folds,
     shape::Shape,
     update::{PAYLOAD_TAG, ROTATION_TAG},
     values::Values,
@@ -32,9 +32,10 @@ const MAX_COMMITMENTS: usize = 1200;
 
 const HEADER: &str = include_str!("solidity/header.j2");
 /// Each file's name, whether it depends on the keys, and its template.
-const FILES: [(&str, bool, &str); 6] = [
+const FILES: [(&str, bool, &str); 7] = [
     ("IQuorumVerifier", false, include_str!("solidity/IQuorumVerifier.sol.j2")),
     ("Bn254", false, include_str!("solidity/Bn254.sol.j2")),
+    ("Bls12381", false, include_str!("solidity/Bls12381.sol.j2")),
     ("Parts", true, include_str!("solidity/Parts.sol.j2")),
     ("Halo2", true, include_str!("solidity/Halo2.sol.j2")),
     ("QuorumVerifier", true, include_str!("solidity/QuorumVerifier.sol.j2")),
@@ -44,7 +45,7 @@ const FILES: [(&str, bool, &str); 6] = [
 /// A verifier in Solidity, the parts that it is split into, and a light client.
 #[derive(Clone, Debug)]
 pub struct Contracts {
-    sources: Vec<(String, String)>,
+    pub(super) sources: Vec<(String, String)>,
     parts: Vec<String>,
     verifier: String,
 }
@@ -110,16 +111,19 @@ impl Contracts {
         let constraint_parts = parts("Constraints", constraints);
         let evaluation_parts = parts("Evaluations", evaluations);
 
-        let (eigenlayer, statements) =
-            (inner.suite() == SuiteId::Bn254Eigenlayer, compressed.unwrap_or(1));
-        let points_bytes = match (inner.pairing(), eigenlayer) {
-            (Pairing::Circuit, _) => 0,
-            (Pairing::Verifier, true) => 64 + 128 + 64,
-            (Pairing::Verifier, false) => 64 + 128 + 128,
+        let [eigenlayer, ethereum] =
+            [SuiteId::Bn254Eigenlayer, SuiteId::Bls12381Ethereum].map(|id| inner.suite() == id);
+        let statements = compressed.unwrap_or(1);
+        let points_bytes = match inner.pairing() {
+            Pairing::Circuit => 0,
+            Pairing::Verifier if ethereum => 128 + 256,
+            Pairing::Verifier if eigenlayer => 64 + 128 + 64,
+            Pairing::Verifier => 64 + 128 + 128,
         };
         let context = context! {
-            prefix, eigenlayer, statements, inputs, points_bytes, key_parts, constraint_parts,
-            evaluation_parts,
+            prefix, eigenlayer, ethereum, statements, inputs, points_bytes, key_parts,
+            constraint_parts, evaluation_parts,
+            bls12_381 => eip2537::constants(),
             parts_hash => hex::encode(parts_hash.0),
             ceremony => ceremony.to_string(),
             fingerprint => fingerprint.to_string(),
@@ -140,7 +144,11 @@ impl Contracts {
         };
 
         let environment = environment();
-        let files = FILES[..FILES.len() - usize::from(statements > 1)].iter();
+        let files = FILES.iter().filter(|(name, ..)| match *name {
+            "Bls12381" => ethereum,
+            "QuorumLightClient" => statements == 1,
+            _ => true,
+        });
         let render = |&(name, keyed, template): &(&str, bool, &str)| {
             let text = environment
                 .render_str(&[HEADER, template].concat(), &context)

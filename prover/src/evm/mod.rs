@@ -14,6 +14,7 @@ pub mod abi;
 mod call;
 mod chain;
 mod contracts;
+mod eip2537;
 mod folds;
 mod shape;
 mod solc;

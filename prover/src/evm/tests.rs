@@ -5,7 +5,8 @@ use alloy_sol_types::{SolCall, SolValue};
 use num_bigint::BigUint;
 use quorate_circuits::{CircuitSuite, Pairing, public_input_count};
 use quorate_schemes::{
-    Bn254Eigenlayer, Bn254Poseidon, MAX_MEMBERS, Message, Signers, Suite,
+    Bls12381Ethereum, Bn254Eigenlayer, Bn254Poseidon, MAX_MEMBERS, Message, Signers, Suite,
+    SuiteId,
     bn254::Svdw,
     curves::{
         bn256::{Fq, Fq2, G1Affine},
@@ -13,14 +14,16 @@ use quorate_schemes::{
         group::Curve,
     },
 };
-use revm::primitives::{Address, U256};
+use revm::primitives::{Address, Bytes, U256};
 
 use super::*;
 use crate::{
-    Error, Srs,
+    Error, PairingPoints, Srs,
     backend::Hash,
     compress::{self, Claim, circuit::Accumulator},
+    outside_groups::{outside_g1, outside_g2},
     stand_in::{StandIn, StandInKeys, claim},
+    vectors::vector,
 };
 
 struct Deployed {
@@ -138,10 +141,9 @@ fn pairs_itself<S: CircuitSuite>() -> (StandInKeys, Deployed, Claim) {
     }
 
     let honest_calldata = calldata(&keys, &honest);
-    let outside = Bn254Poseidon::encode_signature(&Svdw::get().map(Fq2::ONE.double()));
-    for point in [own.signers_key, own.signature].into_iter().chain(own.signers_key_g2) {
+    for (point, outside) in with_outside_points(S::ID, own) {
         let start = honest_calldata.windows(point.len()).position(|bytes| bytes == point).unwrap();
-        for wrong in [vec![0; point.len()], outside[..point.len()].to_vec()] {
+        for wrong in [vec![0; point.len()], outside] {
             let mut edited = honest_calldata.clone();
             edited[start..start + point.len()].copy_from_slice(&wrong);
             assert_eq!(deployed.answer(&edited), "NotCanonical");
@@ -150,9 +152,28 @@ fn pairs_itself<S: CircuitSuite>() -> (StandInKeys, Deployed, Claim) {
     (keys, deployed, honest)
 }
 
+/// Each point as the calldata has it, beside one that is outside its group.
+fn with_outside_points(suite: SuiteId, own: PairingPoints) -> Vec<(Vec<u8>, Vec<u8>)> {
+    if suite == SuiteId::Bls12381Ethereum {
+        let (key, signature) = own.decode::<Bls12381Ethereum>().unwrap();
+        return vec![
+            [key.point(), outside_g1()].each_ref().map(eip2537::encode_g1).into(),
+            [signature.point(), outside_g2()].each_ref().map(eip2537::encode_g2).into(),
+        ];
+    }
+    let outside = Bn254Poseidon::encode_signature(&Svdw::get().map(Fq2::ONE.double()));
+    let points = [own.signers_key, own.signature].into_iter().chain(own.signers_key_g2);
+    points.map(|point| (point.clone(), outside[..point.len()].to_vec())).collect()
+}
+
 #[test]
-fn bn254_poseidon_takes_messages_of_any_length() {
-    let (keys, mut deployed, mut claim) = checked::<Bn254Poseidon>(Pairing::Circuit);
+fn messages_of_any_length_are_taken_where_the_suite_hashes_them() {
+    takes_any_length::<Bn254Poseidon>();
+    takes_any_length::<Bls12381Ethereum>();
+}
+
+fn takes_any_length<S: CircuitSuite>() {
+    let (keys, mut deployed, mut claim) = checked::<S>(Pairing::Circuit);
     for length in [0, 31, 33, 5000] {
         claim.statement.message = Message::new(vec![7; length]).unwrap();
         assert_eq!(deployed.answer(&calldata(&keys, &claim)), "accepted");
@@ -171,6 +192,54 @@ fn bn254_eigenlayer_maps_messages_as_the_library_does() {
 #[test]
 fn the_contract_pairs_in_bn254_poseidon() {
     pairs_itself::<Bn254Poseidon>();
+}
+
+#[test]
+fn the_contract_pairs_in_bls12_381_ethereum() {
+    pairs_itself::<Bls12381Ethereum>();
+}
+
+#[test]
+fn the_contracts_hash_is_that_of_rfc_9380() {
+    let Some(folder) = vector("rfc9380") else { return };
+    const HASHER: &str = r#"import "./Bls12381.sol";
+        contract Hasher {
+            fallback(bytes calldata input) external returns (bytes memory) {
+                (bytes memory text, bytes memory tag, uint8 blocks) = abi.decode(input, (bytes, bytes, uint8));
+                if (blocks == 0) return Bls12381.hashToG2(text, tag);
+                return abi.encodePacked(Bls12381.expand(text, tag, blocks));
+            }
+        }"#;
+    let keys = StandInKeys::new::<Bls12381Ethereum>(Pairing::Circuit, 1);
+    let mut sources = Contracts::new(&keys.verifier).unwrap().sources;
+    sources.retain(|(name, _)| !name.starts_with("Insecure"));
+    sources.push(("Hasher.sol".into(), HASHER.into()));
+    let mut chain = Chain::default();
+    let code = Solc::find(|_| ()).unwrap().compile(&sources).unwrap();
+    let hasher = chain.deploy(&code["Hasher"], &[]).unwrap();
+    let mut hash = |text: &str, tag: &[u8], blocks: usize| {
+        let input = (text, Bytes::copy_from_slice(tag), blocks as u64).abi_encode_params();
+        hex::encode(chain.call(hasher, &input).unwrap().0)
+    };
+    let read = |name: &str| -> serde_json::Value {
+        serde_json::from_slice(&std::fs::read(folder.join(name)).unwrap()).unwrap()
+    };
+
+    let file = read("BLS12381G2_XMD_SHA-256_SSWU_RO_.json");
+    for case in file["vectors"].as_array().unwrap() {
+        let parts = ["x", "y"].into_iter().flat_map(|z| case["P"][z].as_str().unwrap().split(','));
+        let expected: String = parts.map(|part| format!("{:0>128}", &part[2..])).collect();
+        let tag = file["dst"].as_str().unwrap().as_bytes();
+        assert_eq!(hash(case["msg"].as_str().unwrap(), tag, 0), expected);
+    }
+    for name in ["expand_message_xmd_SHA256_38.json", "expand_message_xmd_SHA256_256.json"] {
+        for case in read(name)["tests"].as_array().unwrap() {
+            let [text, tag, expected] =
+                ["msg", "DST_prime", "uniform_bytes"].map(|field| case[field].as_str().unwrap());
+            let tag = hex::decode(&tag[..tag.len() - 2]).unwrap();
+            assert_eq!(hash(text, &tag, expected.len() / 64), expected);
+        }
+    }
 }
 
 #[test]
@@ -280,4 +349,5 @@ fn the_final_verifier_checks_the_accumulator_and_each_signature() {
     compressed::<Bn254Eigenlayer>(Pairing::Circuit, 1);
     compressed::<Bn254Poseidon>(Pairing::Verifier, 2);
     compressed::<Bn254Eigenlayer>(Pairing::Verifier, 3);
+    compressed::<Bls12381Ethereum>(Pairing::Verifier, 2);
 }

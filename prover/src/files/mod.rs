@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use quorate_data_gen::{
     Dataset,
+    beacon::{Bootstrap, Update},
     json::{self, Document, Field, Object},
     prototype,
 };
@@ -38,6 +39,16 @@ pub fn read_prototype(
 ) -> Result<Dataset<Bn254Poseidon>, Error> {
     let path = path.as_ref();
     in_file(path, || Ok(prototype::import(&document(path)?, signers)?))
+}
+
+/// Reads a beacon chain's light-client bootstrap, without checking it.
+pub fn read_bootstrap(path: impl AsRef<Path>) -> Result<Bootstrap, Error> {
+    in_file(path.as_ref(), || Ok(Bootstrap::read(&document(path.as_ref())?)?))
+}
+
+/// Reads a beacon chain's light-client updates, without checking them.
+pub fn read_updates(path: impl AsRef<Path>) -> Result<Vec<Update>, Error> {
+    in_file(path.as_ref(), || Ok(Update::read_all(&document(path.as_ref())?)?))
 }
 
 pub(crate) fn document(path: &Path) -> Result<Document, Error> {

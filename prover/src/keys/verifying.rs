@@ -124,8 +124,9 @@ impl Stored {
             None => Pairing::Circuit,
         };
         let number = |name| file.field(name)?.integer::<u32>();
+        let (limb_bits, num_limbs) = (Some(number("limb_bits")?), Some(number("num_limbs")?));
         let parameters =
-            Parameters::new(number("lookup_bits")?, number("limb_bits")?, number("num_limbs")?)?;
+            Parameters::with_limbs(suite, number("lookup_bits")?, limb_bits, num_limbs)?;
         let lanes = file.field("lanes")?.object()?;
         let lane = |name| lanes.field(name)?.integer::<usize>();
         let lanes = Strips {

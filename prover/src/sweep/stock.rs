@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use halo2_base::gates::circuit::{CircuitBuilderStage, builder::BaseCircuitBuilder};
 use quorate_circuits::{
-    Bn254, Columns, Fr, Layout, MAX_DEGREE, MIN_DEGREE, MerkleChip, QuorumWitness,
+    Columns, Fr, Layout, MAX_DEGREE, MIN_DEGREE, MerkleChip, QuorumWitness,
     stock::{Design, Limbs, Witness},
 };
 
@@ -69,7 +69,7 @@ impl StockPlan {
         capacity: usize,
         degree: u32,
     ) -> Result<Self, Error> {
-        Layout::<Bn254>::check_degree(degree)?;
+        Layout::check_degree(degree)?;
         let lookup_bits = request.lookup_bits.unwrap_or(degree - 1);
         let enough_for = |other: u32| Limbs::LEAST_TOTAL_BITS.div_ceil(other.max(1));
         let limb_bits =

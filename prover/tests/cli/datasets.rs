@@ -95,7 +95,7 @@ fn the_prototypes_512_of_1024_are_imported_proved_and_verified() {
     let setup = run("setup --capacity 1024 --insecure-srs --keys keys").succeeds();
     assert_eq!(
         setup["verifying_key"],
-        "0x99babcb371424dcbb33bc0082450cdcf1505ac8b97cd4437663a1efc17011670"
+        "0x71f70c99877d3648d90753f25f1e7289b88a1d652d70fac84fd340a2609014fa"
     );
     run("prove --keys keys committee.json attestation.json --out proof.json").succeeds();
     let verify = format!(

@@ -56,6 +56,8 @@ pub fn quorate(folder: &Path, line: &str) -> Run {
         Command::new(BINARY)
             .current_dir(folder)
             .env("MAX_DEGREE", "many")
+            .env("NO_PROXY", "*")
+            .env("no_proxy", "*")
             .arg("--json")
             .args(line.split_whitespace()),
     )

@@ -16,7 +16,7 @@ use crate::{
 fn the_verifying_key_is_pinned() {
     assert_eq!(
         SHARED.setup.succeeds()["verifying_key"],
-        "0x563420d60cdda1a048d29060462f3de338eda96762ab86e5f2715113ddaae51b"
+        "0x5a7a6627063dd7dec21439bc837563c7a9817d55163934fb323bb39ab86c5fe9"
     );
 }
 

@@ -210,5 +210,5 @@ fn the_command_line_builds_the_same_messages_and_calls() {
     assert_eq!(client.ask(epochCall {}), 1);
     run("evm message").fails(2, "required");
     run("evm message --payload 00").fails(2, "required");
-    run("evm message --chain 1 --epoch 0 --payload 00 --contract 00").fails(2, "20 bytes, not 1");
+    run("evm message --chain 1 --epoch 0 --payload 00 --contract 00").fails(2, "20 bytes, found 1");
 }

@@ -1,9 +1,9 @@
-//! Real proofs of `bn254-eigenlayer`, and with the pairing in the verifier.
+//! Real proofs of the other suites, and with the pairing in the verifier.
 
 use std::{fs, path::Path};
 
 use quorate::schemes::{
-    Bn254Eigenlayer, Bn254Poseidon, Message, SecretKey, Suite,
+    Bls12381Ethereum, Bn254Eigenlayer, Bn254Poseidon, Message, SecretKey, Suite,
     bn254::Svdw,
     curves::{bn256::Fq2, ff::Field},
 };
@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use crate::{
     evm::gas,
     harness::{PROVE, Run, SHARED, edit_json, quorate, read_json, scratch},
+    outside_groups,
     vectors::vector,
 };
 
@@ -56,10 +57,13 @@ fn points_are_checked<S: Suite>(folder: &Path) {
 
     for field in ["signature", "signers_key"] {
         let length = bytes(field).len();
-        verify(folder, &[(field, hex(vec![0; length]))])
-            .fails(1, &format!("{field}: the point at"));
-        verify(folder, &[(field, hex(vec![1; length]))]).fails(1, "not on the curve");
-        verify(folder, &[(field, hex(vec![0xff; length]))]).fails(1, "not below");
+        let point = |first: u8, last: u8| {
+            [(field, hex([&[first][..], &vec![0; length - 2], &[last]].concat()))]
+        };
+        let (finite, infinite) = if S::ID == Bls12381Ethereum::ID { (0x80, 0xc0) } else { (0, 0) };
+        verify(folder, &point(infinite, 0)).fails(1, &format!("{field}: the point at"));
+        verify(folder, &point(finite, 1)).fails(1, "not on the curve");
+        verify(folder, &point(finite | 0x3f, 0)).fails(1, "not below");
         verify(folder, &[(field, hex([bytes(field), vec![0]].concat()))]).fails(2, "expected");
     }
     verify(folder, &own.map(|(field, _)| (field, Value::Null))).fails(2, "signature: missing");
@@ -98,7 +102,7 @@ fn the_sdks_operators_go_from_shares_to_an_accepted_transaction() {
     gas(folder, "keys new.json");
     assert_eq!(verify(folder, &[]).succeeds()["signed_weight"], expected["signed_weight"]);
     verify(folder, &[("message", hex([0x11; 32]))]).fails(1, "the proof does not verify");
-    assert_eq!(key, "0x3897c2241fcb55ccf0fb21d658e83db30c2a5fc92bffabb5aa17242697146b39");
+    assert_eq!(key, "0x3b501c44025e667bc0f0e8a669774d961f9d067d62e83db6469a4bd0a1352b74");
 }
 
 #[test]
@@ -124,7 +128,7 @@ fn the_verifier_pairs_in_bn254_eigenlayer() {
     // Without this field the key would ask for no signature at all.
     edit_json(folder.join("keys/verifying-key.json"), |key| key["pairing"] = json!("circuit"));
     verify(folder, &[]).fails(2, "verifying-key.json: it is corrupt");
-    assert_eq!(key, "0x2da2d96e6a177fb124202f6d8ff24ef74dc89c8854135e773caf8033fe45e303");
+    assert_eq!(key, "0xb089e9a7e87b971cd5f96b74f2ba9e3f35d9461b20de6b94fcda354447334c3b");
 }
 
 #[test]
@@ -136,7 +140,24 @@ fn the_verifier_pairs_in_bn254_poseidon() {
     points_are_checked::<Bn254Poseidon>(folder);
     gas(folder, "keys new.json");
     verify(folder, &[("signature", outside_g2())]).fails(1, "signature: the point is outside");
-    assert_eq!(key, "0xa48f05ef00167f41214b5ebf85c3ad1901a2852267208e95b99f8ba523dde6cc");
+    assert_eq!(key, "0x5be7d7fdcf0e2868017abb44fc24b78276ab1f31307b022cadddb5216a92f4e7");
+}
+
+#[test]
+fn the_verifier_pairs_in_bls12_381_ethereum() {
+    let scratch = scratch();
+    let folder = scratch.path();
+    let suite = "--suite bls12-381-ethereum";
+    quorate(folder, &format!("gen {suite} --members 6 --signers 5 --out .")).succeeds();
+    quorate(folder, "aggregate committee.json signatures.json --out attestation.json").succeeds();
+    let key = prove(folder, &format!("{suite} --capacity 8 --pairing verifier"));
+    points_are_checked::<Bls12381Ethereum>(folder);
+    gas(folder, "keys new.json");
+    verify(folder, &[("signature", hex(outside_groups::outside_g2().to_compressed()))])
+        .fails(1, "signature: the point is outside");
+    verify(folder, &[("signers_key", hex(outside_groups::outside_g1().to_compressed()))])
+        .fails(1, "signers_key: the point is outside");
+    assert_eq!(key, "0xb84a96aef6bfc9a360ba098cd918af88d666e1ab24978377e3084756bb372983");
 }
 
 #[test]

@@ -9,7 +9,10 @@ use num_bigint::BigUint;
 use sha3::{Digest, Sha3_256};
 
 use super::encoding;
-use crate::{Domain, EncodingError, Error, Suite, SuiteId, poseidon::RATE, suite::sealed::Sealed};
+use crate::{
+    Domain, EncodingError, Error, Suite, SuiteId, packing::Packing, poseidon::RATE,
+    suite::sealed::Sealed,
+};
 
 const DIGEST_BYTES: usize = 32;
 const POSSESSION_TAG: &str = "quorate/bn254-eigenlayer/pop";
@@ -110,7 +113,7 @@ impl Suite for Bn254Eigenlayer {
     }
 
     fn leaf_words(key: &G1Affine, weight: u128) -> [Fr; RATE] {
-        super::leaf_words(key, weight)
+        Packing::BN254.leaf_words([key.x, key.y], weight)
     }
 }
 

@@ -3,7 +3,9 @@
 use halo2curves_axiom::bn256::{Fr, G1Affine, G2Affine};
 
 use super::{encoding, hash};
-use crate::{Domain, EncodingError, Suite, SuiteId, poseidon::RATE, suite::sealed::Sealed};
+use crate::{
+    Domain, EncodingError, Suite, SuiteId, packing::Packing, poseidon::RATE, suite::sealed::Sealed,
+};
 
 /// The default suite: keys in G1, signatures in G2, and a hash that a circuit can afford.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,6 @@ impl Suite for Bn254Poseidon {
     }
 
     fn leaf_words(key: &G1Affine, weight: u128) -> [Fr; RATE] {
-        super::leaf_words(key, weight)
+        Packing::BN254.leaf_words([key.x, key.y], weight)
     }
 }

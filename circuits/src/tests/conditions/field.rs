@@ -1,5 +1,8 @@
 use num_bigint::BigUint;
-use quorate_schemes::curves::{bn256::Fq, ff::Field};
+use quorate_schemes::{
+    SuiteId,
+    curves::{bn256::Fq, ff::Field},
+};
 
 use super::swap_limbs;
 use crate::{
@@ -14,7 +17,7 @@ use crate::{
 fn product(lies: impl FnOnce(&mut Trace)) -> Failures {
     let t = &mut small();
     lies(t);
-    let [a, b] = [1, 2].map(|less| Fp::load(t, "operand", Value([-Fq::from(less)])));
+    let [a, b] = [1, 2].map(|less| Fp::<Bn254>::load(t, "operand", Value([-Fq::from(less)])));
     t.scope("product", |t| (a.times(3) * b).reduce(t));
     failures(t)
 }
@@ -49,7 +52,10 @@ fn limbs_are_range_checked() {
 fn the_heaviest_equation_has_room_for_its_quotients() {
     for (limb_bits, num_limbs) in [(56, 5), (64, 4), (32, 8)] {
         for coefficient in [255, -255] {
-            let t = &mut Trace::<Bn254>::new(&Parameters::new(7, limb_bits, num_limbs).unwrap());
+            let t = &mut Trace::new(
+                &Parameters::with_limbs(SuiteId::default(), 7, Some(limb_bits), Some(num_limbs))
+                    .unwrap(),
+            );
             let full = (BigUint::from(1u8) << 254) - 1u8;
             let widths = t.parameters().derived.widths.clone();
             t.probe.lie_once(
@@ -57,7 +63,7 @@ fn the_heaviest_equation_has_room_for_its_quotients() {
                 0,
                 Vec::from_iter(widths.iter().map(|&width| power_of_two(width) - Fr::ONE)),
             );
-            let a = Fp::load(t, "operand", Value([from_integer(&full)]));
+            let a = Fp::<Bn254>::load(t, "operand", Value([from_integer(&full)]));
             (a.times(coefficient) * a).reduce(t);
             failures(t).none();
         }
@@ -68,7 +74,7 @@ fn the_heaviest_equation_has_room_for_its_quotients() {
 #[should_panic(expected = "an equation of load 257 could overflow")]
 fn a_heavier_equation_cannot_be_built() {
     let t = &mut small();
-    let a = Fp::load(t, "operand", Value([Fq::ONE]));
+    let a = Fp::<Bn254>::load(t, "operand", Value([Fq::ONE]));
     Sum::from(a.times(256)).reduce(t);
 }
 
@@ -112,7 +118,7 @@ fn canonical_means_below_p() {
     let check = |integer: &BigUint| {
         let (t, value) = (&mut small(), from_integer::<Fq>(integer));
         swap_limbs(t, "element/limbs", &to_integer(&value), integer);
-        let element = t.scope("element", |t| Fp::load(t, "value", Value([value])));
+        let element = t.scope("element", |t| Fp::<Bn254>::load(t, "value", Value([value])));
         Canonical::assert(t, element);
         failures(t)
     };

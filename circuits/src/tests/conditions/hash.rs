@@ -1,4 +1,5 @@
 use quorate_schemes::{
+    SuiteId,
     bn254::{MessageWords, Svdw},
     curves::{
         CurveAffine,
@@ -21,7 +22,7 @@ use crate::{
 
 /// The failures of mapping `u`, and the point that came out.
 fn map(u: Fq2, lies: impl FnOnce(&mut Trace)) -> (Failures, G2Affine) {
-    let t = &mut Trace::new(&Parameters::with_lookup_bits(11).unwrap());
+    let t = &mut Trace::new(&Parameters::new(SuiteId::default(), 11).unwrap());
     lies(t);
     let u = Fp2::load(t, "u", fq2(u));
     let parts = canonical::assert_parts(t, u);
@@ -105,7 +106,7 @@ fn a_hash_is_lifted_to_one_integer() {
     let t = &mut small();
     t.probe.lie_once("lifted", 0, Value::<Bn254, 1>([from_integer(&(modulus::<Fr>() + 5u8))]));
     let hash = t.witness(Fr::from(5));
-    Canonical::from_native(t, hash);
+    Canonical::<Bn254>::from_native(t, hash);
     failures(t).only(&["canonical: native"]);
 }
 

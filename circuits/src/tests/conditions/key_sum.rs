@@ -1,6 +1,9 @@
-use quorate_schemes::curves::{
-    bn256::{Fq, G1Affine},
-    ff::Field,
+use quorate_schemes::{
+    SuiteId,
+    curves::{
+        bn256::{Fq, G1Affine},
+        ff::Field,
+    },
 };
 
 use super::swap_limbs;
@@ -18,7 +21,7 @@ use crate::{
 };
 
 fn sum(terms: &[(bool, G1Affine)], lies: impl FnOnce(&mut Trace)) -> Failures {
-    let t = &mut Trace::new(&Parameters::with_lookup_bits(9).unwrap());
+    let t = &mut Trace::new(&Parameters::new(SuiteId::default(), 9).unwrap());
     lies(t);
     let mut load = |(bit, key): &(bool, G1Affine)| {
         (Bit::load(t, "bit", *bit), g1(key).map(|part| Fp::load(t, "key", part)))
@@ -113,5 +116,5 @@ fn a_key_outside_a_tree_has_one_packing_and_is_on_the_curve() {
         4 => *piece -= Fr::ONE,
         _ => (),
     };
-    load(&|t| t.probe.lie("key/piece", borrow)).includes("low word: range");
+    load(&|t| t.probe.lie("key/piece", borrow)).includes("low slice: range");
 }

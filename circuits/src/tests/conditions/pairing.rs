@@ -12,7 +12,7 @@ use quorate_schemes::{
 };
 
 use crate::{
-    Bn254, Curve, Fr, Trace,
+    Bls12381, Bn254, Curve, Fr, Trace,
     chips::{fq2, g1, g2},
     curve::Point,
     field::{Value, fp12::Value12},
@@ -82,9 +82,6 @@ fn no_slope_on_the_twist_is_zero_over_zero() {
     let point = Point::load(t, "q", g2(&point));
     point.add(t, 1, &point);
     failures(t).only(&["add/distinct: native"]);
-
-    // A tangent's denominator is zero only at a point of order 2.
-    assert!(modulus::<Fr>().is_odd() && twist_cofactor().is_odd());
 }
 
 #[test]
@@ -95,30 +92,69 @@ fn a_wrong_slope_is_refused() {
     failures(t).only(&["double: range"]);
 }
 
+/// Each line of the Miller loop has one slope, though the point that it starts from has no y.
 #[test]
-fn the_curves_constants_have_the_properties_that_the_arguments_use() {
-    let (p, r) = (modulus::<Fq>(), modulus::<Fr>());
-    assert!(residue::lambda::<Bn254>().is_multiple_of(&r));
-    let (shared, coprime) = residue::split_cofactor::<Bn254>();
+fn a_line_of_the_loop_is_the_tangent_or_the_chord() {
+    let cancelling = |path: &'static str, index| {
+        let t = &mut large();
+        t.probe.lie(path, move |count, hint: &mut Value<Bn254, 2>| {
+            hint.0[index % 2] += Fq::from(count == index)
+        });
+        let q = Point::load(t, "q", g2(&G2Affine::generator()));
+        let points = [G1Affine::generator(), -G1Affine::generator()];
+        let pairs = points.map(|p| (Point::load(t, "p", g1(&p)), q));
+        assert_product_is_one(t, &pairs);
+        failures(t)
+    };
+    // The hints of a step are its slope, then as results its intercept and the next x.
+    for index in [0, 1] {
+        cancelling("lines/double/slope", index).includes("lines/double: range");
+        cancelling("lines/double/result", index).includes("lines/double: range");
+        cancelling("lines/add/slope", index).includes("lines/add: range");
+        cancelling("lines/add/result", index).includes("lines/add: range");
+    }
+}
+
+/// For a curve with this trace of Frobenius, and these cofactors of G1 and G2.
+fn has_the_properties_that_the_arguments_use<C: Curve>(trace: BigInt, twist_cofactor: BigUint) {
+    let (p, r) = (modulus::<C::Fq>(), modulus::<C::Scalar>());
+    assert!(residue::lambda::<C>().is_multiple_of(&r));
+    let (shared, coprime) = residue::split_cofactor::<C>();
     assert!((p.pow(6) - 1u8).is_multiple_of(&shared), "an honest scaling is in Fp6");
     assert!(
         (shared * coprime).is_multiple_of(&(p.pow(6) - 1u8)),
         "the final exponentiation kills Fp6"
     );
-    assert!(bool::from(Fq2::new(Fq::from(Bn254::NONRESIDUE), Fq::ONE).sqrt().is_none()));
+    let norm = C::Fq::from(C::NONRESIDUE.pow(2) + 1);
+    assert!(bool::from(norm.sqrt().is_none()), "ξ is no square");
+
+    let p = BigInt::from(p);
+    let points: BigInt = &p + 1 - &trace;
+    assert!(points.is_multiple_of(&r.clone().into()));
+    assert!(points.is_odd() && twist_cofactor.is_odd(), "no point has order 2");
 
     // The subgroup check is a + bψ, by ψ² = tψ - p. Its kernel's size is its norm, so it holds no
     // point of the twist outside G2 if that is coprime to the cofactor.
-    let (p, trace): (BigInt, BigInt) = (BigInt::from(p), BigInt::from(BN_X).pow(2) * 6 + 1);
     let times_psi = |(a, b): (BigInt, BigInt)| (-&b * &p, a + b * &trace);
     let horner = |(a, b): (BigInt, BigInt), sign: &i64| times_psi((a + sign, b));
-    let (a, b) = Bn254::FROBENIUS_SIGNS.iter().rev().fold(Default::default(), horner);
-    let a: BigInt = a + Bn254::MILLER_SCALAR;
+    let (a, b) = C::FROBENIUS_SIGNS.iter().rev().fold(Default::default(), horner);
+    let a: BigInt = a + C::MILLER_SCALAR;
     let norm = (&a * &a + &a * &b * &trace + &b * &b * &p).into_parts().1;
     assert!(norm.is_multiple_of(&r));
-    assert_eq!((norm * &r).gcd(&twist_cofactor()), 1u8.into());
+    assert_eq!((norm * &r).gcd(&twist_cofactor), 1u8.into());
+}
 
-    for scalar in [1, 2, 3, 7, u128::from(BN_X), Bn254::MILLER_SCALAR] {
+#[test]
+fn the_curves_constants_have_the_properties_that_the_arguments_use() {
+    let trace = BigInt::from(BN_X).pow(2) * 6 + 1;
+    has_the_properties_that_the_arguments_use::<Bn254>(trace, twist_cofactor());
+
+    let x = -BigInt::from(Bls12381::MILLER_SCALAR);
+    let coefficients = [1, -4, 5, 0, -4, 6, -4, -4, 13];
+    let cofactor: BigInt = coefficients.iter().fold(BigInt::ZERO, |sum, k| sum * &x + k) / 9;
+    has_the_properties_that_the_arguments_use::<Bls12381>(x + 1, cofactor.into_parts().1);
+
+    for scalar in [1, 2, 3, 7, u128::from(BN_X), Bn254::MILLER_SCALAR, Bls12381::MILLER_SCALAR] {
         let digits = signed_digits(scalar);
         assert_eq!(
             (digits[0], digits.iter().fold(0, |sum, &digit| 2 * sum + i128::from(digit))),

@@ -61,7 +61,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Generate {
-    /// bn254-poseidon, or bn254-eigenlayer for the keys of EigenLayer and Symbiotic
+    /// bn254-poseidon, bn254-eigenlayer (EigenLayer and Symbiotic) or bls12-381-ethereum
     #[arg(long, default_value_t)]
     pub suite: SuiteId,
     /// The size of the committee
@@ -97,6 +97,8 @@ pub enum Import {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
+    /// Ethereum's sync committees and their signatures, from a beacon node's light-client data
+    Beacon(Box<crate::beacon::Beacon>),
 }
 
 #[derive(Args)]
@@ -115,7 +117,7 @@ pub struct Aggregate {
 
 #[derive(Args)]
 pub struct Setup {
-    /// bn254-poseidon or bn254-eigenlayer [default: the config's, or else bn254-poseidon]
+    /// bn254-poseidon, bn254-eigenlayer or bls12-381-ethereum [default: the config's, or else bn254-poseidon]
     #[arg(long)]
     pub suite: Option<SuiteId>,
     /// The most members in a committee
@@ -236,6 +238,11 @@ pub struct MessageSource {
 
 pub fn root(text: &str) -> Result<Root, String> {
     Root::from_bytes(&parse_hex(text)?).map_err(|error| error.to_string())
+}
+
+pub fn bytes<const N: usize>(text: &str) -> Result<[u8; N], String> {
+    let wrong = |bytes: Vec<u8>| format!("expected {N} bytes, found {}", bytes.len());
+    parse_hex(text)?.try_into().map_err(wrong)
 }
 
 fn message(text: &str) -> Result<Message, String> {

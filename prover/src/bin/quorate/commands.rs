@@ -11,9 +11,9 @@ use quorate::{
 
 use crate::{
     arguments::{Command, Import, Prove, Setup, Verify},
-    bench, compress, datasets, demo, evm,
+    beacon, bench, compress, datasets, demo, evm,
     keys::Keys,
-    output::{Console, Report},
+    output::{Console, Report, hex},
 };
 
 pub fn run(command: Command, console: &Console) -> Result<Report, Error> {
@@ -23,6 +23,7 @@ pub fn run(command: Command, console: &Console) -> Result<Report, Error> {
         Command::Import(Import::Prototype { file, signers, out }) => {
             datasets::write(&out, console, || files::read_prototype(&file, signers))
         }
+        Command::Import(Import::Beacon(arguments)) => beacon::run(&arguments, console),
         Command::Commit { committee } => datasets::commit(&committee, console),
         Command::Aggregate(arguments) => datasets::aggregate(&arguments, console),
         Command::Setup(arguments) => setup(&arguments, console),
@@ -164,9 +165,7 @@ pub fn with_statement(report: Report, statement: &Statement) -> Report {
         .with_text("signed_weight", &statement.signed_weight)
         .with("signer_count", statement.signers.indices().count());
     match statement.message.as_bytes() {
-        bytes if bytes.len() <= LONGEST_SHOWN => {
-            report.with("message", format!("0x{}", hex::encode(bytes)))
-        }
+        bytes if bytes.len() <= LONGEST_SHOWN => report.with("message", hex(bytes)),
         bytes => report.with("message_bytes", bytes.len()),
     }
 }

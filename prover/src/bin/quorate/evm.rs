@@ -15,7 +15,7 @@ use crate::{
     arguments,
     commands::with_weights,
     keys::Keys,
-    output::{Console, Report},
+    output::{Console, Report, hex},
 };
 
 #[derive(Subcommand)]
@@ -62,7 +62,7 @@ pub struct UpdateArguments {
     #[arg(long, value_name = "ID", requires = "action")]
     chain: Option<u64>,
     /// The light client's address
-    #[arg(long, value_name = "HEX", requires = "action", value_parser = address)]
+    #[arg(long, value_name = "HEX", requires = "action", value_parser = arguments::bytes::<20>)]
     contract: Option<[u8; 20]>,
     /// The epoch of the committee that signs
     #[arg(long, value_name = "N", requires = "action")]
@@ -94,11 +94,6 @@ impl UpdateArguments {
             None => Update::accept(chain, contract, epoch, payload),
         }))
     }
-}
-
-fn address(text: &str) -> Result<[u8; 20], String> {
-    let wrong = |bytes: Vec<u8>| format!("an address has 20 bytes, not {}", bytes.len());
-    parse_hex(text)?.try_into().map_err(wrong)
 }
 
 pub fn run(command: Command, console: &Console) -> Result<Report, Error> {
@@ -177,8 +172,4 @@ fn calldata(target: &Target, update: Option<Update>, console: &Console) -> Resul
             .with_json_only("proof", hex(call.proof()).into()))
     };
     build().map_err(|error: Error| error.in_file(&target.proof))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    format!("0x{}", hex::encode(bytes))
 }

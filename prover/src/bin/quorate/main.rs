@@ -1,12 +1,15 @@
 //! The `quorate` command.
 
 mod arguments;
+mod beacon;
+mod beacon_node;
 mod bench;
 mod commands;
 mod compress;
 mod datasets;
 mod demo;
 mod evm;
+mod http;
 mod keys;
 mod output;
 

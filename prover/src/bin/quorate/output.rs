@@ -19,9 +19,9 @@ const BAD_INPUT: u8 = 2;
 #[derive(Default)]
 pub struct Report {
     fields: Map<String, Value>,
-    /// A field that people do not see, and the table that they may see in its place.
-    table: Option<(&'static str, Option<String>)>,
-    /// Why the answer is no.
+    /// Fields that people do not see, each with the table that they may see in its place.
+    hidden: Vec<(&'static str, Option<String>)>,
+    /// Why the answer is no, or why some of the work is not done.
     rejection: Option<Error>,
 }
 
@@ -40,12 +40,14 @@ impl Report {
         self.with(name, time.as_micros() as f64 / 1e6)
     }
 
-    pub fn with_table(self, name: &'static str, value: Value, table: String) -> Self {
-        Self { table: Some((name, Some(table))), ..self.with(name, value) }
+    pub fn with_table(mut self, name: &'static str, value: Value, table: String) -> Self {
+        self.hidden.push((name, Some(table)));
+        self.with(name, value)
     }
 
-    pub fn with_json_only(self, name: &'static str, value: Value) -> Self {
-        Self { table: Some((name, None)), ..self.with(name, value) }
+    pub fn with_json_only(mut self, name: &'static str, value: Value) -> Self {
+        self.hidden.push((name, None));
+        self.with(name, value)
     }
 
     /// A false claim in the file at `path` is a result. Any other failure is an error.
@@ -61,6 +63,10 @@ impl Report {
         let report = self.with_text("reason", &error);
         Self { rejection: Some(error), ..report }
     }
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    format!("0x{}", hex::encode(bytes))
 }
 
 pub struct Console {
@@ -105,9 +111,13 @@ impl Console {
         self.bar.finish_and_clear();
         let (report, code) = match outcome {
             Ok(report) => match &report.rejection {
-                Some(error) => {
+                Some(error) if error.is_false_claim() => {
                     self.tell(&format!("rejected: {error}"));
                     (report, FALSE)
+                }
+                Some(error) => {
+                    self.tell(&format!("error: {error}"));
+                    (report, BAD_INPUT)
                 }
                 None => (report, 0),
             },
@@ -130,12 +140,12 @@ impl Console {
         }
     }
 
-    fn print(&self, Report { mut fields, table, .. }: Report) -> io::Result<()> {
+    fn print(&self, Report { mut fields, hidden, .. }: Report) -> io::Result<()> {
         let mut out = io::stdout().lock();
         if self.json {
             return writeln!(out, "{}", Value::Object(fields));
         }
-        if let Some((name, table)) = table {
+        for (name, table) in hidden {
             fields.shift_remove(name);
             table.iter().try_for_each(|table| writeln!(out, "{table}"))?;
         }
