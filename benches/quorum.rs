@@ -1,74 +1,34 @@
 //! Proving time in yardsticks, and peak memory. Run it with nothing else running:
-//! `cargo bench`, or `cargo bench -- 1024` for the cases with that many members.
+//! `cargo bench`, or `cargo bench --bench quorum -- 1024` for the cases with that many members.
 //!
 //! Each step is a process of its own, so that the peak memory is that of proving alone.
 
+mod cases;
+mod steps;
 mod yardstick;
 
 use std::{
     env,
     error::Error,
-    path::Path,
     process::{Command, ExitCode, Stdio},
+    time::Instant,
 };
 
-use quorate::{
-    Pairing, Plan, ProvingKey, SetupConfig, Srs, VerifyingKey,
-    data_gen::{Dataset, Recipe, generate},
-    files,
-    schemes::{SuiteId, with_suite},
-};
-use serde_json::{Value, json};
+use cases::{CASES, Case};
+use serde_json::Value;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
-
-#[derive(Clone, Copy)]
-struct Case {
-    suite: SuiteId,
-    pairing: Pairing,
-    signers: usize,
-    members: usize,
-    max_yardsticks: Option<f64>,
-    max_gigabytes: Option<f64>,
-}
-
-const USUAL: Case = Case {
-    suite: SuiteId::Bn254Poseidon,
-    pairing: Pairing::Circuit,
-    signers: 512,
-    members: 1024,
-    max_yardsticks: None,
-    max_gigabytes: None,
-};
-
-const ETHEREUM: Case =
-    Case { suite: SuiteId::Bls12381Ethereum, signers: 500, members: 512, ..USUAL };
-
-const CASES: [Case; 9] = [
-    Case { signers: 16, members: 32, ..USUAL },
-    Case { max_yardsticks: Some(0.7), max_gigabytes: Some(4.0), ..USUAL },
-    Case { signers: 2048, members: 4096, max_gigabytes: Some(8.0), ..USUAL },
-    Case { pairing: Pairing::Verifier, ..USUAL },
-    Case { suite: SuiteId::Bn254Eigenlayer, ..USUAL },
-    Case {
-        suite: SuiteId::Bn254Eigenlayer,
-        pairing: Pairing::Verifier,
-        signers: 16,
-        members: 32,
-        ..USUAL
-    },
-    Case { suite: SuiteId::Bn254Eigenlayer, pairing: Pairing::Verifier, ..USUAL },
-    Case { max_yardsticks: Some(1.0), max_gigabytes: Some(6.0), ..ETHEREUM },
-    Case { pairing: Pairing::Verifier, ..ETHEREUM },
-];
 
 fn main() -> Outcome<ExitCode> {
     quorate::check_processor()?;
     let arguments: Vec<String> = env::args().skip(1).collect();
     let figures = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["step", "yardstick"] => yardstick::measure()?,
-        ["step", "setup", folder, case] => setup(folder.as_ref(), &CASES[case.parse::<usize>()?])?,
-        ["step", "prove", folder] => prove(folder.as_ref())?,
+        ["step", "setup", folder, case] => {
+            steps::setup(folder.as_ref(), &CASES[case.parse::<usize>()?])?
+        }
+        ["step", "prove", folder] => steps::prove(folder.as_ref())?,
+        ["step", "verify", folder] => steps::verify(folder.as_ref())?,
         _ => {
             return compare(&Vec::from_iter(arguments.iter().filter_map(|text| text.parse().ok())));
         }
@@ -77,105 +37,142 @@ fn main() -> Outcome<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Prints the table, and fails if a target is missed.
+/// What one case came to.
+struct Measured {
+    case: Case,
+    keys: Value,
+    proof: Value,
+    verify_seconds: f64,
+    /// The same proof on one thread and on two.
+    by_threads: Option<[Value; 2]>,
+}
+
+/// Prints the tables, and fails if a target is missed.
 fn compare(only: &[usize]) -> Outcome<ExitCode> {
-    let yardstick = step(&["yardstick"])?;
-    let unit = number(&yardstick, "prove_seconds");
-    println!(
-        "yardstick: {unit:.1} s for {} cells, on {} threads\n",
-        yardstick["cells"],
-        rayon::current_num_threads()
-    );
-    println!(
-        "| suite | pairing | signers of members | degree | columns | keygen | proving | yardsticks | peak memory | proof bytes | verifying | target |"
-    );
-    println!("|---|---|---|---|---|---|---|---|---|---|---|---|");
+    let yardstick = step(&["yardstick"], None)?;
+    let (unit, threads) = (seconds(&yardstick), rayon::current_num_threads());
+    println!("yardstick: {unit:.1} s for {} cells, on {threads} threads\n", yardstick["cells"]);
 
-    let mut all_met = true;
+    print_head(
+        "suite | pairing | signers of members | degree | columns | keygen | proving | yardsticks \
+         | whole process | peak memory | proof bytes | verifying",
+    );
+    let mut all = Vec::new();
     let is_wanted = |case: &Case| only.is_empty() || only.contains(&case.members);
-    for (index, case) in CASES.iter().enumerate().filter(|(_, case)| is_wanted(case)) {
-        let temporary = tempfile::tempdir()?;
-        let folder = temporary.path().to_str().ok_or("the temporary folder's name is not UTF-8")?;
-        let keys = step(&["setup", folder, &index.to_string()])?;
-        let proof = step(&["prove", folder])?;
-        let seconds = number(&proof, "prove_seconds");
-        let (yardsticks, gigabytes) = (seconds / unit, number(&proof, "peak_memory_bytes") / 1e9);
-
-        let mut targets = Vec::new();
-        for (figure, limit, name) in
-            [(yardsticks, case.max_yardsticks, "yardsticks"), (gigabytes, case.max_gigabytes, "GB")]
-        {
-            if let Some(limit) = limit {
-                all_met &= figure <= limit;
-                targets.push(format!(
-                    "{limit} {name}: {}",
-                    if figure <= limit { "met" } else { "MISSED" }
-                ));
-            }
-        }
+    for (index, &case) in CASES.iter().enumerate().filter(|(_, case)| is_wanted(case)) {
+        let measured = measure(index, case)?;
+        let Measured { keys, proof, verify_seconds, .. } = &measured;
         println!(
-            "| {} | {} | {} of {} | {} | {} | {:.1} s | {seconds:.1} s | {yardsticks:.2} | {gigabytes:.2} GB | {} | {:.1} ms | {} |",
-            case.suite,
-            case.pairing,
-            case.signers,
-            case.members,
+            "| {case} | {} | {} | {:.1} s | {:.1} s | {:.3} | {:.1} s | {:.2} GB | {} | {:.1} ms |",
             keys["degree"],
             keys["columns"],
-            number(&keys, "keygen_seconds"),
+            number(keys, "keygen_seconds"),
+            seconds(proof),
+            seconds(proof) / unit,
+            number(proof, "process_seconds"),
+            number(proof, "peak_memory_bytes") / 1e9,
             proof["proof_bytes"],
-            number(&proof, "verify_seconds") * 1e3,
-            targets.join("; "),
+            verify_seconds * 1e3,
         );
+        all.push(measured);
+    }
+
+    println!();
+    print_head("suite | pairing | signers of members | witness | MSM | FFT | quotient | the rest");
+    for Measured { case, proof, .. } in &all {
+        let shares =
+            ["witness", "msm", "fft", "quotient"].map(|s| number(proof, s) / seconds(proof));
+        let shares = shares.into_iter().chain([1.0 - shares.iter().sum::<f64>()]);
+        let cells = Vec::from_iter(shares.map(|share| format!("{:.0}%", 100.0 * share)));
+        println!("| {case} | {} |", cells.join(" | "));
+    }
+
+    println!();
+    print_head("suite | pairing | signers of members | what | measured | limit | verdict");
+    let mut all_met = true;
+    for measured in &all {
+        for (what, figure, limit) in targets(measured, &all, unit) {
+            let verdict = if figure <= limit { "met" } else { "MISSED" };
+            println!("| {} | {what} | {figure:.3} | {limit:.3} | {verdict} |", measured.case);
+            all_met &= figure <= limit;
+        }
     }
     Ok(if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn step(arguments: &[&str]) -> Outcome<Value> {
-    let output = Command::new(env::current_exe()?)
-        .arg("step")
-        .args(arguments)
-        .stderr(Stdio::inherit())
-        .output()?;
+fn measure(index: usize, case: Case) -> Outcome<Measured> {
+    let temporary = tempfile::tempdir()?;
+    let folder = temporary.path().to_str().ok_or("the temporary folder's name is not UTF-8")?;
+    let keys = step(&["setup", folder, &index.to_string()], None)?;
+    let prove = |threads| step(&["prove", folder], threads);
+    let proof = prove(None)?;
+    // On one thread, the time on the wall is that of the CPU.
+    let verify_seconds = number(&step(&["verify", folder], Some(1))?, "verify_seconds");
+    let by_threads = match case.min_speedup {
+        Some(_) => Some([prove(Some(1))?, prove(Some(2))?]),
+        None => None,
+    };
+    Ok(Measured { case, keys, proof, verify_seconds, by_threads })
+}
+
+/// Each figure that has a target, and the most that it may be.
+fn targets(measured: &Measured, all: &[Measured], unit: f64) -> Vec<(&'static str, f64, f64)> {
+    let Measured { case, proof, verify_seconds, by_threads, .. } = measured;
+    let per_member = |one: &Measured| seconds(&one.proof) / one.case.members as f64;
+    let mut targets = Vec::new();
+    if let Some(limit) = case.max_yardsticks {
+        targets.extend([
+            ("yardsticks", seconds(proof) / unit, limit),
+            ("proof, KB", number(proof, "proof_bytes") / 1e3, 8.0),
+            ("verifying, ms", verify_seconds * 1e3, 20.0),
+        ]);
+    }
+    targets.push((
+        "whole process, s",
+        number(proof, "process_seconds"),
+        1.3 * seconds(proof) + 1.0,
+    ));
+    let gigabytes = number(proof, "peak_memory_bytes") / 1e9;
+    targets.extend(case.max_gigabytes.map(|limit| ("memory, GB", gigabytes, limit)));
+    if let Some((members, limit)) = case.max_growth_from
+        && let Some(smaller) = all.iter().find(|other| other.case.members == members)
+    {
+        targets.push((
+            "growth of the time per member",
+            per_member(measured) / per_member(smaller),
+            limit,
+        ));
+    }
+    if let (Some([one, two]), Some(speedup)) = (by_threads, case.min_speedup) {
+        targets.push(("two threads, s", seconds(two), seconds(one) / speedup));
+    }
+    targets
+}
+
+fn print_head(names: &str) {
+    println!("| {names} |\n|{}", "---|".repeat(names.split('|').count()));
+}
+
+/// A step's figures, and as `process_seconds` the time from its start to its end.
+fn step(arguments: &[&str], threads: Option<usize>) -> Outcome<Value> {
+    let mut command = Command::new(env::current_exe()?);
+    command.arg("step").args(arguments).stderr(Stdio::inherit());
+    command.envs(threads.map(|threads| ("RAYON_NUM_THREADS", threads.to_string())));
+    let started = Instant::now();
+    let output = command.output()?;
     if !output.status.success() {
         return Err(format!("the step {arguments:?} ended with {}", output.status).into());
     }
-    Ok(serde_json::from_slice(&output.stdout)?)
+    let mut figures: Value = serde_json::from_slice(&output.stdout)?;
+    figures["process_seconds"] = started.elapsed().as_secs_f64().into();
+    Ok(figures)
+}
+
+fn seconds(figures: &Value) -> f64 {
+    number(figures, "prove_seconds")
 }
 
 /// A figure that was not measured is NaN, which meets no target.
 fn number(figures: &Value, name: &str) -> f64 {
     figures[name].as_f64().unwrap_or(f64::NAN)
-}
-
-fn setup(folder: &Path, case: &Case) -> Outcome<Value> {
-    let recipe = Recipe::new(case.signers, case.members).seeded("benchmark");
-    with_suite!(case.suite, S => {
-        let Dataset { committee, attestation, .. } = generate::<S>(&recipe)?;
-        files::write_committee(folder.join("committee.json"), &committee)?;
-        files::write_attestation(folder.join("attestation.json"), &attestation)?;
-    });
-    let mut config = SetupConfig::default();
-    (config.suite, config.pairing) = (case.suite, case.pairing);
-    let plan = Plan::new(case.members, &config)?;
-    let started = std::time::Instant::now();
-    let key = ProvingKey::generate(&plan, &Srs::insecure())?;
-    let seconds = started.elapsed().as_secs_f64();
-    key.write(folder)?;
-    let columns = key.verifying_key().layout().columns().advice;
-    Ok(json!({ "degree": plan.degree(), "columns": columns, "keygen_seconds": seconds }))
-}
-
-fn prove(folder: &Path) -> Outcome<Value> {
-    let key = ProvingKey::read(folder, VerifyingKey::read(folder)?)?;
-    let proved = with_suite!(key.verifying_key().suite(), S => {
-        let committee = files::read_committee::<S>(folder.join("committee.json"))?;
-        let attestation = files::read_attestation(folder.join("attestation.json"), &committee)?;
-        key.prove(&committee, &attestation)?
-    });
-    Ok(json!({
-        "prove_seconds": proved.prove_time.as_secs_f64(),
-        "proof_bytes": proved.proof.bytes.len(),
-        "verify_seconds": proved.verify_time.as_secs_f64(),
-        "peak_memory_bytes": quorate::peak_memory(),
-    }))
 }

@@ -41,6 +41,8 @@ pub use quorate_circuits as circuits;
 pub use quorate_data_gen as data_gen;
 pub use quorate_schemes as schemes;
 
+#[doc(hidden)]
+pub use backend::cpu::Profile;
 pub use circuits::Pairing;
 pub use error::{Error, Rejection};
 pub use keys::{ProvingKey, VerifyingKey};

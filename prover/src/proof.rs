@@ -10,7 +10,8 @@ use quorate_schemes::{EncodingError, Message, Root, Statement, SuiteId, Threshol
 use sha3::{Digest, Keccak256};
 
 use crate::{
-    Attestation, Committee, Device, Error, PairingPoints, ProvingKey, Rejection, VerifyingKey,
+    Attestation, Committee, Device, Error, PairingPoints, Profile, ProvingKey, Rejection,
+    VerifyingKey,
     backend::{self, Hash},
 };
 
@@ -74,6 +75,8 @@ pub struct Proved {
     pub prove_time: Duration,
     /// That verification.
     pub verify_time: Duration,
+    #[doc(hidden)]
+    pub profile: Profile,
 }
 
 impl ProvingKey {
@@ -117,11 +120,12 @@ impl ProvingKey {
         Error::unless_suite(verifier.suite(), S::ID)?;
         let statement = attestation.verify(committee)?;
 
-        let started = Instant::now();
+        let (started, mut profile, layout) =
+            (Instant::now(), Profile::default(), verifier.layout());
         let witness = QuorumWitness::new(committee, attestation, verifier.capacity())?;
-        let trace = QuorumChip::trace(verifier.layout().parameters(), verifier.pairing(), &witness);
-        let bytes =
-            backend::prove_trace(device, hash, &self.params, &self.key, verifier.layout(), trace)?;
+        let trace = || QuorumChip::trace(layout.parameters(), verifier.pairing(), &witness);
+        let (trace, key) = (profile.witness.time(trace), (&self.powers, &self.key));
+        let bytes = backend::prove_trace(device, hash, key, layout, trace, &mut profile)?;
         let prove_time = started.elapsed();
 
         let pairing_points = match verifier.pairing() {
@@ -139,7 +143,7 @@ impl ProvingKey {
         };
         let started = Instant::now();
         verifier.check(&proof).map_err(Error::own_proof_refused)?;
-        Ok(Proved { proof, prove_time, verify_time: started.elapsed() })
+        Ok(Proved { proof, prove_time, verify_time: started.elapsed(), profile })
     }
 }
 

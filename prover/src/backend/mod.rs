@@ -1,30 +1,30 @@
-//! The calls into halo2: KZG with SHPLONK openings and either transcript.
+//! halo2's protocol: KZG with SHPLONK openings and either transcript.
 
+pub(crate) mod cpu;
 #[cfg(feature = "cuda")]
 mod gpu;
+mod opening;
 mod transcript;
 
 use std::io::ErrorKind;
 
 use halo2_base::halo2_proofs::{
     halo2curves::bn256::{Bn256, Fr, G1Affine},
-    plonk::{
-        self, Circuit, ConstraintSystem, create_proof, create_proof_from_advice, keygen_pk2,
-        verify_proof,
-    },
+    plonk::{self, Circuit, ConstraintSystem, create_proof, keygen_pk2, verify_proof},
     poly::kzg::{
         commitment::{KZGCommitmentScheme, ParamsKZG},
         multiopen::{ProverSHPLONK, VerifierSHPLONK},
         strategy::SingleStrategy,
     },
 };
+pub(crate) use opening::Opening;
 use quorate_circuits::{Layout, Trace, TraceCircuit};
 use rand::rngs::OsRng;
 use snark_verifier::verifier::plonk::PlonkProtocol;
 pub(crate) use transcript::Hash;
 use transcript::Transcript;
 
-use crate::{Device, Error, Rejection};
+use crate::{Device, Error, Profile, Rejection, srs::Powers};
 
 pub(crate) type Params = ParamsKZG<Bn256>;
 pub(crate) type ProvingKey = plonk::ProvingKey<G1Affine>;
@@ -78,32 +78,22 @@ pub(crate) fn prove(
     Ok(transcript.finalize())
 }
 
-/// The same for a trace, whose columns the CPU prover can take without synthesis.
+/// The same for a trace, which on the CPU has a faster prover.
 pub(crate) fn prove_trace(
     device: Device,
     hash: Hash,
-    params: &Params,
-    key: &ProvingKey,
+    (powers, key): (&Powers, &ProvingKey),
     layout: &Layout,
     trace: Trace,
+    profile: &mut Profile,
 ) -> Result<Vec<u8>, Error> {
     let (circuit, inputs) = (TraceCircuit::new(layout, &trace)?, trace.exposed_values());
     if device != Device::Cpu {
-        return prove(device, hash, params, key, circuit, &inputs);
+        return prove(device, hash, &powers.to_params(), key, circuit, &inputs);
     }
-    let advice = circuit.advice_columns();
+    let advice = profile.witness.time(|| circuit.advice_columns());
     drop(trace);
-    let mut transcript = Transcript::new(hash, Vec::new());
-    create_proof_from_advice::<Scheme, Prover<'_>, _, _, _>(
-        params,
-        key,
-        &[&inputs],
-        advice,
-        OsRng,
-        &mut transcript,
-    )
-    .map_err(failed)?;
-    Ok(transcript.finalize())
+    cpu::prove(hash, (powers, key), &inputs, advice, profile)
 }
 
 /// halo2 ignores trailing bytes and takes infinity for a point, which the EVM verifier does not, so

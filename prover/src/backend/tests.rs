@@ -7,7 +7,7 @@ use quorate_data_gen::{Dataset, Recipe, generate};
 use quorate_schemes::{Bn254Poseidon, Message, Suite};
 
 use super::*;
-use crate::{Ceremony, Srs, Trust, srs::Powers, vectors::vector};
+use crate::{Ceremony, Srs, Trust, vectors::vector};
 
 type Verdict = Result<(), Error>;
 
@@ -24,9 +24,16 @@ fn prove_with(
 ) -> (Vec<u8>, impl Fn(&[Fr], &[u8]) -> Verdict + use<>) {
     let powers = srs.load(degree).unwrap();
     let small = Powers::for_verifier(powers.tau).into_params(degree);
-    let (params, layout) = (powers.into_params(degree), Layout::fit(&trace, degree).unwrap());
-    let key = generate_keys(&params, &TraceCircuit::new(&layout, &trace).unwrap()).unwrap();
-    let proof = prove_trace(Device::Cpu, hash, &params, &key, &layout, trace).unwrap();
+    let layout = Layout::fit(&trace, degree).unwrap();
+    let circuit = TraceCircuit::new(&layout, &trace).unwrap();
+    let key = generate_keys(&powers.to_params(), &circuit).unwrap();
+    // halo2's own prover, which the GPU's follows, takes the same key.
+    let inputs = trace.exposed_values();
+    let stock = prove(Device::Cpu, hash, &powers.to_params(), &key, circuit, &inputs).unwrap();
+    verify(hash, &small, key.get_vk(), &inputs, &stock).unwrap();
+
+    let profile = &mut Profile::default();
+    let proof = prove_trace(Device::Cpu, hash, (&powers, &key), &layout, trace, profile).unwrap();
     (proof, move |inputs: &[Fr], proof: &[u8]| verify(hash, &small, key.get_vk(), inputs, proof))
 }
 
@@ -121,15 +128,22 @@ fn a_false_witness_gives_a_proof_that_does_not_verify() {
     attestation.message = Message::from([0; 32]);
     let forged = trace(&attestation);
 
-    let (params, layout) =
-        (Srs::insecure().load(14).unwrap().into_params(14), Layout::fit(&honest, 14).unwrap());
+    let (powers, layout) = (Srs::insecure().load(14).unwrap(), Layout::fit(&honest, 14).unwrap());
+    let params = powers.to_params();
     assert!(layout.lanes().arithmetic > 1 && layout.lanes().poseidon > 1);
     let key = generate_keys(&params, &TraceCircuit::new(&layout, &honest).unwrap()).unwrap();
     let accepted = |trace: Trace| {
         let inputs = trace.exposed_values();
-        prove_trace(Device::Cpu, Hash::Keccak, &params, &key, &layout, trace)
-            .and_then(|proof| verify(Hash::Keccak, &params, key.get_vk(), &inputs, &proof))
-            .is_ok()
+        prove_trace(
+            Device::Cpu,
+            Hash::Keccak,
+            (&powers, &key),
+            &layout,
+            trace,
+            &mut Profile::default(),
+        )
+        .and_then(|proof| verify(Hash::Keccak, &params, key.get_vk(), &inputs, &proof))
+        .is_ok()
     };
     assert!(accepted(honest));
     assert!(!accepted(forged));

@@ -18,13 +18,14 @@ use crate::{
     backend::{self, Hash},
     keys::{Halo2Key, proving_file},
     machine::check_memory,
+    srs::Powers,
 };
 
 /// Compresses a fixed number of proofs under one verifying key.
 #[derive(Debug)]
 pub struct ProvingKey {
     verifier: VerifyingKey,
-    params: backend::Params,
+    powers: Powers,
     key: backend::ProvingKey,
 }
 
@@ -47,18 +48,18 @@ impl ProvingKey {
         let Plan { inner, proofs, .. } = plan;
         srs.check_tau(&inner)?;
         check_memory("this compression", memory)?;
-        let params = srs.load(degree)?.into_params(degree);
+        let powers = srs.load(degree)?;
 
         let blanks = vec![circuit::blank_snark(&inner.halo2, inner.input_count()); proofs];
         let shape = circuit::unsized_shape(degree);
         let mut circuit = circuit::build(CircuitBuilderStage::Keygen, shape, &inner.halo2, blanks);
         let shape = circuit.calculate_params(Some(RESERVED_ROWS));
-        let key = backend::generate_keys(&params, &circuit)?;
+        let key = backend::generate_keys(&powers.to_params(), &circuit)?;
 
         let halo2 = Halo2Key::new(inner.halo2.tau, key.get_vk().clone());
         let break_points = circuit.break_points().swap_remove(0);
         let verifier = VerifyingKey::new(inner, proofs, shape, break_points, halo2);
-        Ok(Self { verifier, params, key })
+        Ok(Self { verifier, powers, key })
     }
 
     /// The key that verifies this one's proofs.
@@ -69,15 +70,15 @@ impl ProvingKey {
     /// Writes `proving.key` and `verifying-key.json`. Neither replaces a file until both are whole.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let (fingerprint, text) = (self.verifier.fingerprint(), self.verifier.render());
-        proving_file::write_both(folder.as_ref(), fingerprint, &text, &self.params, &self.key)
+        proving_file::write_both(folder.as_ref(), fingerprint, &text, &self.powers, &self.key)
     }
 
     /// Reads the `proving.key` in `folder` that belongs to `verifier`.
     pub fn read(folder: impl AsRef<Path>, verifier: VerifyingKey) -> Result<Self, Error> {
         check_memory("compressing", plan::memory(verifier.shape))?;
-        let (params, key) =
+        let (powers, key) =
             proving_file::read(folder.as_ref(), verifier.fingerprint(), &verifier.halo2.key)?;
-        Ok(Self { verifier, params, key })
+        Ok(Self { verifier, powers, key })
     }
 
     /// Verifies `proofs`, which must be compressible, folds them, and verifies the result.
@@ -97,7 +98,7 @@ impl ProvingKey {
                 .use_break_points(vec![verifier.break_points.clone()]);
         let inputs = circuit.instances().swap_remove(0);
         let mut bytes = Accumulator::from_inputs(&inputs)?.to_bytes();
-        let (params, key) = (&self.params, &self.key);
+        let (params, key) = (&self.powers.to_params(), &self.key);
         bytes.extend(backend::prove(device, Hash::Keccak, params, key, circuit.builder, &inputs)?);
         let prove_time = started.elapsed();
 

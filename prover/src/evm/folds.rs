@@ -6,10 +6,10 @@ use halo2_base::halo2_proofs::plonk::ConstraintSystem;
 use quorate_schemes::curves::bn256::Fr;
 
 use super::{
-    values::{Opening, Values, row_point},
+    values::{Values, row_point},
     yul::{Fold, Graph, Id, Node, ONE, ZERO},
 };
-use crate::backend::Protocol;
+use crate::backend::{Opening, Protocol};
 
 const CONSTRAINTS_OF_A_LOOKUP: usize = 5;
 

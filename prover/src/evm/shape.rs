@@ -5,10 +5,10 @@ use quorate_schemes::curves::bn256::Fr;
 use serde::Serialize;
 
 use super::{
-    values::{Opening, Values, closing_rows, row_point},
+    values::{Values, closing_rows, row_point},
     word,
 };
-use crate::backend::Protocol;
+use crate::backend::{Opening, Protocol};
 
 #[derive(Serialize)]
 pub(super) struct Shape {

@@ -6,7 +6,7 @@ use halo2_base::halo2_proofs::plonk::ConstraintSystem;
 use quorate_schemes::curves::bn256::Fr;
 use snark_verifier::util::arithmetic::Rotation;
 
-use crate::backend::Protocol;
+use crate::backend::{Opening, Protocol};
 
 pub(super) struct Values {
     pub(super) names: Vec<String>,
@@ -17,12 +17,6 @@ pub(super) struct Values {
     pub(super) openings: Vec<Opening>,
     /// Every row at which some polynomial is opened.
     pub(super) rows: BTreeSet<i32>,
-}
-
-/// Polynomials that are opened at the same rows.
-pub(super) struct Opening {
-    pub(super) rows: BTreeSet<i32>,
-    pub(super) polynomials: Vec<usize>,
 }
 
 impl Values {
@@ -43,7 +37,9 @@ impl Values {
         names.extend(["OVER_VANISHING", "OVER_Z"].map(String::from));
         names.extend(rows.iter().map(|&row| at_row("OVER_GAP", row)));
         names.extend((-(closing_rows(system) as i32)..=0).map(|row| at_row("LAGRANGE", row)));
-        Self { names, queries, first_challenge, polynomials, openings: openings(protocol), rows }
+        let openings =
+            Opening::group(protocol.queries.iter().map(|query| (query.poly, query.rotation.0)));
+        Self { names, queries, first_challenge, polynomials, openings, rows }
     }
 
     pub(super) fn place(&self, name: &str) -> usize {
@@ -54,28 +50,6 @@ impl Values {
     pub(super) fn over_gap(&self, row: i32) -> usize {
         self.place(&at_row("OVER_GAP", row))
     }
-}
-
-/// The order is the prover's: by first mention.
-fn openings(protocol: &Protocol) -> Vec<Opening> {
-    let mut polynomials: Vec<(usize, BTreeSet<i32>)> = Vec::new();
-    for query in &protocol.queries {
-        entry(&mut polynomials, query.poly).insert(query.rotation.0);
-    }
-    let mut groups: Vec<(BTreeSet<i32>, Vec<usize>)> = Vec::new();
-    for (polynomial, rows) in polynomials {
-        entry(&mut groups, rows).push(polynomial);
-    }
-    groups.into_iter().map(|(rows, polynomials)| Opening { rows, polynomials }).collect()
-}
-
-/// The entry of a map that keeps its order.
-fn entry<K: PartialEq, V: Default>(map: &mut Vec<(K, V)>, key: K) -> &mut V {
-    let index = map.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-        map.push((key, V::default()));
-        map.len() - 1
-    });
-    &mut map[index].1
 }
 
 /// In snark-verifier's order.

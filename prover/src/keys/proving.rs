@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use quorate_circuits::TraceCircuit;
 
 use super::{Halo2Key, PROVING_FILE, VERIFYING_FILE, VerifyingKey, proving_file};
-use crate::{Error, Plan, Srs, backend, machine::check_memory, plan::proving_memory};
+use crate::{Error, Plan, Srs, backend, machine::check_memory, plan::proving_memory, srs::Powers};
 
 /// Proves for every committee up to a capacity.
 #[derive(Debug)]
 pub struct ProvingKey {
     verifier: VerifyingKey,
-    pub(crate) params: backend::Params,
+    pub(crate) powers: Powers,
     pub(crate) key: backend::ProvingKey,
 }
 
@@ -25,12 +25,12 @@ impl ProvingKey {
     pub(crate) fn generate_counting(plan: &Plan, srs: &Srs) -> Result<(Self, usize), Error> {
         check_memory("this capacity and degree", plan.memory())?;
         let powers = srs.load(plan.degree())?;
-        let (tau, params) = (powers.tau, powers.into_params(plan.degree()));
         let (layout, trace) = plan.build()?;
-        let key = backend::generate_keys(&params, &TraceCircuit::new(&layout, &trace)?)?;
+        let key =
+            backend::generate_keys(&powers.to_params(), &TraceCircuit::new(&layout, &trace)?)?;
         let verifier =
-            VerifyingKey::new(plan.job, layout, Halo2Key::new(tau, key.get_vk().clone()));
-        Ok((Self { verifier, params, key }, trace.parameters().advice_cells(trace.rows())))
+            VerifyingKey::new(plan.job, layout, Halo2Key::new(powers.tau, key.get_vk().clone()));
+        Ok((Self { verifier, powers, key }, trace.parameters().advice_cells(trace.rows())))
     }
 
     /// The key that verifies this one's proofs.
@@ -46,14 +46,14 @@ impl ProvingKey {
     /// Writes `proving.key` and `verifying-key.json`. Neither replaces a file until both are whole.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let (fingerprint, text) = (self.verifier.fingerprint(), self.verifier.render());
-        proving_file::write_both(folder.as_ref(), fingerprint, &text, &self.params, &self.key)
+        proving_file::write_both(folder.as_ref(), fingerprint, &text, &self.powers, &self.key)
     }
 
     /// Reads the `proving.key` in `folder` that belongs to `verifier`.
     pub fn read(folder: impl AsRef<Path>, verifier: VerifyingKey) -> Result<Self, Error> {
         check_memory("proving", proving_memory(verifier.layout()))?;
-        let (params, key) =
+        let (powers, key) =
             proving_file::read(folder.as_ref(), verifier.fingerprint(), &verifier.halo2.key)?;
-        Ok(Self { verifier, params, key })
+        Ok(Self { verifier, powers, key })
     }
 }

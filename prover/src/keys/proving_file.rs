@@ -15,7 +15,7 @@ use quorate_schemes::curves::{bn256::Fr, serde::SerdeObject};
 use super::{PROVING_FILE, VERIFYING_FILE};
 use crate::{
     Error, Fingerprint,
-    backend::{Params, ProvingKey, VerifyingKey},
+    backend::{ProvingKey, VerifyingKey},
     error::in_file,
     files::disk::Draft,
     srs::{
@@ -31,11 +31,11 @@ pub(crate) fn write_both(
     folder: &Path,
     fingerprint: Fingerprint,
     verifying: &str,
-    params: &Params,
+    powers: &Powers,
     key: &ProvingKey,
 ) -> Result<(), Error> {
     let proving =
-        Draft::new(&folder.join(PROVING_FILE), |file| write(file, fingerprint, params, key))?;
+        Draft::new(&folder.join(PROVING_FILE), |file| write(file, fingerprint, powers, key))?;
     let verifying = Draft::with_text(&folder.join(VERIFYING_FILE), verifying)?;
     proving.publish()?;
     verifying.publish()
@@ -46,7 +46,7 @@ pub(crate) fn read(
     folder: &Path,
     fingerprint: Fingerprint,
     verifier: &VerifyingKey,
-) -> Result<(Params, ProvingKey), Error> {
+) -> Result<(Powers, ProvingKey), Error> {
     let path = folder.join(PROVING_FILE);
     in_file(&path, || {
         let file = File::open(&path)?;
@@ -67,14 +67,14 @@ pub(crate) fn read(
 fn write(
     file: &mut dyn Write,
     fingerprint: Fingerprint,
-    params: &Params,
+    powers: &Powers,
     key: &ProvingKey,
 ) -> io::Result<()> {
     // Buffered above the hasher, which is slow on one scalar at a time.
     let mut body = io::BufWriter::with_capacity(1 << 20, Hashing::new(file));
     body.write_all(MAGIC)?;
     body.write_all(&fingerprint.0)?;
-    params.write_custom(&mut body, SerdeFormat::RawBytes)?;
+    powers.to_params().write_custom(&mut body, SerdeFormat::RawBytes)?;
 
     let permutation = key.permutation();
     let values = key.fixed_values().iter().chain(permutation.permutations());
@@ -122,12 +122,12 @@ fn check_header(
     Ok(())
 }
 
-fn read_body(file: &mut impl Read, verifier: &VerifyingKey) -> Result<(Params, ProvingKey), Error> {
+fn read_body(file: &mut impl Read, verifier: &VerifyingKey) -> Result<(Powers, ProvingKey), Error> {
     let (degree, domain) = (verifier.get_domain().k(), verifier.get_domain());
     let _degree: [u8; 4] = read_array(file)?;
     let (monomial, lagrange) =
         (points::read_g1(file, 1 << degree)?, points::read_g1(file, 1 << degree)?);
-    let params = Powers { monomial, lagrange, tau: points::read_tau(file)? }.into_params(degree);
+    let powers = Powers { monomial, lagrange, tau: points::read_tau(file)? };
 
     let [fixed, copied] = counts(verifier);
     let mut next = || points::read_scalars(file, 1 << degree);
@@ -143,7 +143,7 @@ fn read_body(file: &mut impl Read, verifier: &VerifyingKey) -> Result<(Params, P
     let permutation = permutation::ProvingKey::from_parts(permutation_values, permutation_polys);
     let key = verifier.clone();
     Ok((
-        params,
+        powers,
         ProvingKey::from_parts(key, first, last, active, fixed_values, fixed_polys, permutation),
     ))
 }

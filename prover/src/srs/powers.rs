@@ -1,7 +1,5 @@
 //! Powers of tau in both bases, and the checks that tie them to tau.
 
-use std::iter::successors;
-
 use halo2_base::halo2_proofs::{
     arithmetic::{best_multiexp, g_to_lagrange},
     poly::commitment::ParamsProver,
@@ -17,8 +15,12 @@ use quorate_schemes::{
 };
 use rand::rngs::OsRng;
 
-use crate::{Error, backend::Params};
+use crate::{
+    Error,
+    backend::{Params, cpu::polynomial},
+};
 
+#[derive(Clone, Debug)]
 pub(crate) struct Powers {
     /// tau^i times the generator of G1.
     pub(crate) monomial: Vec<G1Affine>,
@@ -66,6 +68,11 @@ impl Powers {
         Self { monomial: vec![G1Affine::generator()], lagrange: Vec::new(), tau }
     }
 
+    /// A copy, for halo2's own key generation and prover.
+    pub(crate) fn to_params(&self) -> Params {
+        self.clone().into_params(self.lagrange.len().ilog2())
+    }
+
     pub(crate) fn into_params(self, degree: u32) -> Params {
         // `from_parts` is a method, though it takes nothing from the value that it is called on.
         Params::new(0).from_parts(
@@ -84,5 +91,5 @@ pub(super) fn root_of_unity(degree: u32) -> Fr {
 }
 
 pub(super) fn powers_of(base: Fr, count: usize) -> Vec<Fr> {
-    successors(Some(Fr::ONE), |power| Some(power * base)).take(count).collect()
+    polynomial::powers(Fr::ONE, base, count)
 }
