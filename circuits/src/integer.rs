@@ -14,8 +14,9 @@ pub(crate) fn to_integer<F: PrimeField>(element: &F) -> BigUint {
 }
 
 pub(crate) fn from_integer<F: PrimeField>(integer: &BigUint) -> F {
-    let radix = F::from_u128(1 << 64);
-    integer.iter_u64_digits().rev().fold(F::ZERO, |high, digit| high * radix + F::from(digit))
+    let mut digits = integer.iter_u64_digits().rev().map(F::from);
+    let top = digits.next().unwrap_or(F::ZERO);
+    digits.fold(top, |high, digit| high * F::from(u64::MAX) + high + digit)
 }
 
 pub(crate) fn from_signed<F: PrimeField>(integer: &BigInt) -> F {

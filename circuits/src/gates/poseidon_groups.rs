@@ -37,7 +37,10 @@ pub(super) static GROUPS: LazyLock<Groups> = LazyLock::new(|| {
 impl Groups {
     /// Takes `state` through `group`, and returns the S-boxes' x.
     pub(super) fn apply(&self, group: &Group, state: &mut State) -> State {
-        let sbox = |i: usize, x: Fr| (x + group.offsets[i]).pow_vartime([5]);
+        let sbox = |i: usize, x: Fr| {
+            let shifted = x + group.offsets[i];
+            shifted.square().square() * shifted
+        };
         if group.partial {
             return partial_rounds(&self.mds, state, sbox);
         }

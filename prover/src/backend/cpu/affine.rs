@@ -1,89 +1,163 @@
 //! Many independent sums of points at once. Additions in affine coordinates share one inversion,
 //! which leaves six multiplications for each.
+//!
+//! Each loop here does one kind of step for a whole batch. That lets the processor overlap the
+//! steps, and the fetches from memory, which it does not do across whole additions.
+
+use std::{iter, ops::Range};
 
 use quorate_schemes::curves::{
     bn256::{Fq, G1, G1Affine},
-    ff::Field,
+    ff::{BatchInvert, Field},
     group::{Curve, Group, prime::PrimeCurveAffine},
 };
 
+use super::products::multiply;
+
 /// So many points stay in the second cache, and make an inversion a small part of the work.
 const BATCH: usize = 4096;
+/// So many pairs stay in the first.
+const RUN: usize = 64;
 
-/// Takes groups of finite points, and gives each group's label and sum, unless that is infinity.
-pub(super) struct Sums<Label> {
-    points: Vec<G1Affine>,
-    /// Each group's label, first place in `points`, and length.
-    groups: Vec<(Label, usize, usize)>,
-    /// The places of two points, and the product of the earlier pairs' denominators.
-    pairs: Vec<(u32, u32, Fq)>,
-    labels: Vec<Label>,
-    sums: Vec<G1Affine>,
+/// An index into a list of points, and whether the point is negated.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pick(u32);
+
+impl Pick {
+    pub(super) fn new(index: usize) -> Self {
+        Self((index as u32) << 1)
+    }
+
+    pub(super) fn negated_if(self, negate: bool) -> Self {
+        Self(self.0 ^ u32::from(negate))
+    }
 }
 
-impl<Label> Sums<Label> {
-    pub(super) fn new() -> Self {
-        let (points, groups, pairs, labels, sums) = Default::default();
-        Self { points, groups, pairs, labels, sums }
-    }
-
-    pub(super) fn push(&mut self, label: Label, group: impl IntoIterator<Item = G1Affine>) {
-        let start = self.points.len();
-        self.points.extend(group);
-        if self.points.len() > start {
-            self.groups.push((label, start, self.points.len() - start));
+/// Adds up groups of picks, which stand one after the other and have these lengths. It returns the
+/// number of each group whose sum is not infinity, and those sums. No point may be infinity.
+pub(super) fn sum_groups(
+    points: &[G1Affine],
+    mut picks: &[Pick],
+    lengths: impl Iterator<Item = usize>,
+) -> (Vec<u32>, Vec<G1Affine>) {
+    let (mut batch, mut sums) = (Batch::default(), (Vec::new(), Vec::new()));
+    let mut groups = (0..).zip(lengths).filter(|group| group.1 > 0).peekable();
+    while groups.peek().is_some() {
+        let mut end = 0;
+        batch.groups.clear();
+        while end < BATCH
+            && let Some((number, length)) = groups.next()
+        {
+            batch.groups.push((number, end..end + length));
+            end += length;
         }
-        if self.points.len() >= BATCH {
-            self.flush();
-        }
+        batch.load(points, picks.split_off(..end).expect("the lengths add up to the picks"));
+        while batch.halve() {}
+        sums.extend(batch.sums());
     }
+    sums
+}
 
-    pub(super) fn finish(mut self) -> (Vec<Label>, Vec<G1Affine>) {
-        self.flush();
-        (self.labels, self.sums)
-    }
+#[derive(Default)]
+struct Batch {
+    points: Vec<G1Affine>,
+    /// Each group's number, and the places of what is left of it.
+    groups: Vec<(u32, Range<usize>)>,
+    pairs: Vec<[u32; 2]>,
+    /// For each pair, the difference of its x.
+    gaps: Vec<Fq>,
+    /// For each pair, the product of the earlier gaps, then its own gap's inverse, then its slope.
+    slopes: Vec<Fq>,
+}
 
-    fn flush(&mut self) {
-        while self.halve() {}
-        for (label, start, length) in self.groups.drain(..) {
-            let sum = match self.points[start..start + length] {
-                [sum] => sum,
-                ref rest => match rest.iter().fold(G1::identity(), |sum, p| sum + p).to_affine() {
-                    sum if sum.is_identity().into() => continue,
-                    sum => sum,
-                },
-            };
-            self.labels.push(label);
-            self.sums.push(sum);
-        }
+impl Batch {
+    fn load(&mut self, points: &[G1Affine], picks: &[Pick]) {
         self.points.clear();
+        self.points.extend(picks.iter().map(|pick| points[pick.0 as usize >> 1]));
+        for (points, picks) in self.points.chunks_mut(RUN).zip(picks.chunks(RUN)) {
+            // A branch on each sign would be guessed wrong half of the time.
+            let mut negated =
+                picks.iter().rev().fold(0u64, |all, pick| all << 1 | u64::from(pick.0 & 1));
+            while negated != 0 {
+                let y = &mut points[negated.trailing_zeros() as usize].y;
+                *y = Fq::neg(y);
+                negated &= negated - 1;
+            }
+        }
     }
 
     /// Adds the second half of each group to its first. It does nothing, and says so, if no group
-    /// has two points, or if some pair shares an x. The caller then adds the rest the slow way.
+    /// has two points, or if some pair shares an x.
     fn halve(&mut self) -> bool {
-        let Self { points, groups, pairs, .. } = self;
-        let mut product = Fq::ONE;
+        let Self { points, groups, pairs, gaps, slopes } = self;
         pairs.clear();
-        for &(_, start, length) in &*groups {
-            for left in start..start + length / 2 {
-                let right = left + length.div_ceil(2);
-                pairs.push((left as u32, right as u32, product));
-                product *= points[right].x - points[left].x;
-            }
+        for (_, places) in &*groups {
+            let (start, length) = (places.start as u32, places.len() as u32);
+            pairs.extend((start..start + length / 2).map(|left| [left, left + length.div_ceil(2)]));
         }
-        if pairs.is_empty() {
+        gaps.clear();
+        gaps.extend(
+            pairs.iter().map(|&[p, q]| Fq::sub(&points[q as usize].x, &points[p as usize].x)),
+        );
+        if pairs.is_empty() || !invert_all(gaps, slopes) {
             return false;
         }
-        let Some(mut inverse) = product.invert().into_option() else { return false };
-        for (left, right, earlier) in pairs.iter().rev() {
-            let (p, q) = (&points[*left as usize], &points[*right as usize]);
-            let slope = (q.y - p.y) * (inverse * earlier);
-            inverse *= q.x - p.x;
-            let x = slope.square() - p.x - q.x;
-            points[*left as usize] = G1Affine { x, y: slope * (p.x - x) - p.y };
+
+        let mut scratch = [Fq::ZERO; RUN];
+        for (pairs, slopes) in pairs.chunks(RUN).zip(slopes.chunks_mut(RUN)) {
+            let scratch = &mut scratch[..pairs.len()];
+            for (rise, &[p, q]) in iter::zip(&mut *scratch, pairs) {
+                *rise = Fq::sub(&points[q as usize].y, &points[p as usize].y);
+            }
+            multiply(slopes, scratch);
+            scratch.copy_from_slice(slopes);
+            multiply(scratch, slopes);
+            for (value, &[p, q]) in iter::zip(&mut *scratch, pairs) {
+                let x = Fq::sub(value, &points[p as usize].x) - points[q as usize].x;
+                *value = Fq::sub(&points[p as usize].x, &x);
+                points[p as usize].x = x;
+            }
+            multiply(scratch, slopes);
+            for (drop, &[p, _]) in iter::zip(&*scratch, pairs) {
+                points[p as usize].y = Fq::sub(drop, &points[p as usize].y);
+            }
         }
-        groups.iter_mut().for_each(|group| group.2 = group.2.div_ceil(2));
+        for (_, places) in groups {
+            places.end -= places.len() / 2;
+        }
         true
     }
+
+    /// What `halve` left in a group is added the slow way.
+    fn sums(&self) -> impl Iterator<Item = (u32, G1Affine)> {
+        self.groups.iter().filter_map(|(number, places)| match &self.points[places.clone()] {
+            [sum] => Some((*number, *sum)),
+            rest => {
+                let sum = rest.iter().fold(G1::identity(), |sum, point| sum + point).to_affine();
+                (!bool::from(sum.is_identity())).then_some((*number, sum))
+            }
+        })
+    }
+}
+
+/// Montgomery's trick, on several chains at once so that no multiplication waits for the last. It
+/// says whether no number was zero.
+fn invert_all(numbers: &[Fq], inverses: &mut Vec<Fq>) -> bool {
+    const CHAINS: usize = 16;
+    // Each entry is first the product of the earlier numbers of its chain.
+    let mut running = [Fq::ONE; CHAINS];
+    inverses.clear();
+    for numbers in numbers.chunks(CHAINS) {
+        inverses.extend_from_slice(&running[..numbers.len()]);
+        multiply(&mut running[..numbers.len()], numbers);
+    }
+    if running.contains(&Fq::ZERO) {
+        return false;
+    }
+    running.iter_mut().batch_invert();
+    for (inverses, numbers) in inverses.chunks_mut(CHAINS).zip(numbers.chunks(CHAINS)).rev() {
+        multiply(inverses, &running);
+        multiply(&mut running[..numbers.len()], numbers);
+    }
+    true
 }

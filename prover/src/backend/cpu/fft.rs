@@ -1,12 +1,17 @@
 //! Evaluation on a coset of the rows, and interpolation.
 
+use std::{array, iter};
+
 use quorate_schemes::curves::{bn256::Fr, ff::Field};
 use rayon::prelude::*;
 
-use super::polynomial::powers;
+use super::{
+    polynomial::powers,
+    products::{multiply, scale},
+};
 
-/// Transforms of up to this many values stay in the first cache, and on one thread.
-const SMALL: usize = 512;
+/// The least size. A transform of so many values stays in the first cache.
+const SMALL: usize = 256;
 /// The butterflies in one task of a large layer.
 const TASK: usize = 1 << 12;
 /// Values are reordered in squares of 2^this a side, so that each cache line is fetched once.
@@ -17,10 +22,12 @@ pub(super) struct Fft {
     /// From index m on, the m factors of the layer that joins two transforms of size m. They include
     /// the shift, so a coset costs nothing extra.
     twiddles: Vec<Fr>,
+    /// For each layer of a small transform, the factor of each of its butterflies.
+    repeated: Vec<[Fr; SMALL / 2]>,
 }
 
 impl Fft {
-    /// `root` has the order `size`, which is at least 64.
+    /// `root` has the order `size`, which is at least 256.
     pub(super) fn new(size: usize, root: Fr, shift: Fr) -> Self {
         let mut layers = vec![powers(shift, root, size / 2)];
         while let [.., above] = &layers[..]
@@ -31,7 +38,9 @@ impl Fft {
         }
         layers.push(vec![Fr::ZERO]);
         layers.reverse();
-        Self { twiddles: layers.concat() }
+        let repeat = |layer: &Vec<Fr>| array::from_fn(|i| layer[i % layer.len()]);
+        let repeated = layers[1..=SMALL.ilog2() as usize].iter().map(repeat).collect();
+        Self { twiddles: layers.concat(), repeated }
     }
 
     pub(super) fn evaluate(&self, coefficients: &[Fr], values: &mut Vec<Fr>) {
@@ -41,14 +50,8 @@ impl Fft {
     }
 
     fn transform(&self, values: &mut [Fr]) {
-        if values.len() <= SMALL {
-            for half in (0..values.len().ilog2()).map(|layer| 1 << layer) {
-                for block in values.chunks_exact_mut(2 * half) {
-                    let (low, high) = block.split_at_mut(half);
-                    butterflies(low, high, &self.twiddles[half..]);
-                }
-            }
-            return;
+        if values.len() == SMALL {
+            return self.transform_small(values);
         }
         let half = values.len() / 2;
         let (low, high) = values.split_at_mut(half);
@@ -61,6 +64,24 @@ impl Fft {
         let twiddles = self.twiddles[half..2 * half].par_chunks(TASK);
         let tasks = (low.par_chunks_mut(TASK), high.par_chunks_mut(TASK), twiddles);
         tasks.into_par_iter().for_each(|(low, high, twiddles)| butterflies(low, high, twiddles));
+    }
+
+    /// The first layers' blocks are too short to multiply one by one, so they are gathered.
+    fn transform_small(&self, values: &mut [Fr]) {
+        let mut products = [Fr::ZERO; SMALL / 2];
+        for (layer, twiddles) in self.repeated.iter().enumerate() {
+            let half = 1 << layer;
+            let low = |butterfly: usize| butterfly + (butterfly & !(half - 1));
+            for (butterfly, product) in products.iter_mut().enumerate() {
+                *product = values[low(butterfly) + half];
+            }
+            multiply(&mut products, twiddles);
+            for (butterfly, product) in products.iter().enumerate() {
+                let low = low(butterfly);
+                values[low + half] = Fr::sub(&values[low], product);
+                values[low] = Fr::add(&values[low], product);
+            }
+        }
     }
 }
 
@@ -81,17 +102,22 @@ impl InverseFft {
     pub(super) fn interpolate(&self, values: &mut Vec<Fr>) {
         let mut coefficients = Vec::new();
         self.backwards.evaluate(values, &mut coefficients);
-        coefficients.par_iter_mut().with_min_len(TASK).for_each(|sum| *sum *= self.over_size);
+        coefficients.par_chunks_mut(TASK).for_each(|sums| scale(sums, self.over_size));
         *values = coefficients;
     }
 }
 
+/// The processor overlaps a run of multiplications far better than it does whole butterflies.
 #[inline]
 fn butterflies(low: &mut [Fr], high: &mut [Fr], twiddles: &[Fr]) {
-    for ((low, high), twiddle) in low.iter_mut().zip(high).zip(twiddles) {
-        let product = *high * twiddle;
-        *high = *low - product;
-        *low += product;
+    const RUN: usize = 64;
+    for ((low, high), twiddles) in
+        low.chunks_mut(RUN).zip(high.chunks_mut(RUN)).zip(twiddles.chunks(RUN))
+    {
+        multiply(high, twiddles);
+        for (low, high) in iter::zip(low, high) {
+            (*low, *high) = (Fr::add(low, high), Fr::sub(low, high));
+        }
     }
 }
 

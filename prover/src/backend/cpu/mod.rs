@@ -6,9 +6,12 @@ mod columns;
 mod constraints;
 mod fft;
 mod form;
+#[cfg(all(feature = "asm", target_arch = "x86_64"))]
+mod ifma;
 mod msm;
 mod opening;
 pub(crate) mod polynomial;
+mod products;
 mod profile;
 mod program;
 mod quotient;
@@ -145,7 +148,7 @@ impl<'a> Prover<'a> {
         // Each product of the copies goes on from where the one before it ended.
         let mut carried = Fr::ONE;
         for (_, product) in &mut products[..copies.len()] {
-            product.par_iter_mut().for_each(|value| *value *= carried);
+            product.par_chunks_mut(1 << 12).for_each(|chunk| products::scale(chunk, carried));
             carried = product[self.rows.usable];
         }
         self.commit_columns(products)

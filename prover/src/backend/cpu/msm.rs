@@ -9,7 +9,7 @@ use quorate_schemes::curves::{
 };
 use rayon::prelude::*;
 
-use super::affine::Sums;
+use super::affine::{Pick, sum_groups};
 
 /// Scalars of up to so many bits share their windows.
 const CLASSES: [u32; 3] = [64, 128, 256];
@@ -26,23 +26,6 @@ struct Term {
     pick: Pick,
 }
 
-/// An index into a list of points, and whether the point is negated.
-#[derive(Clone, Copy, Default)]
-struct Pick(u32);
-
-impl Pick {
-    fn new(index: usize, negated: bool) -> Self {
-        Self((index as u32) << 1 | u32::from(negated))
-    }
-
-    #[inline]
-    fn from(self, points: &[G1Affine]) -> G1Affine {
-        let G1Affine { x, y } = points[self.0 as usize >> 1];
-        // A branch here would be guessed wrong half of the time.
-        G1Affine { x, y: [y, -y][self.0 as usize & 1] }
-    }
-}
-
 /// The sum of each scalar times its base. No base may be infinity.
 pub(super) fn msm(scalars: &[Fr], bases: &[G1Affine]) -> G1 {
     // Equal neighbours cost one addition, not one for each window.
@@ -56,7 +39,7 @@ pub(super) fn msm(scalars: &[Fr], bases: &[G1Affine]) -> G1 {
             let bits = bit_length(&magnitude);
             let (most, terms) = &mut classes[CLASSES.partition_point(|&limit| limit < bits)];
             *most = bits.max(*most);
-            terms.push(Term { magnitude, pick: Pick::new(index, negated) });
+            terms.push(Term { magnitude, pick: Pick::new(index).negated_if(negated) });
         }
         points.extend(sums);
     }
@@ -65,18 +48,19 @@ pub(super) fn msm(scalars: &[Fr], bases: &[G1Affine]) -> G1 {
 
 /// For each run of one scalar other than zero: its magnitude and sign, and the sum of its bases.
 fn merge_runs(scalars: &[Fr], bases: &[G1Affine]) -> (Vec<([u64; 4], bool)>, Vec<G1Affine>) {
-    let (mut sums, mut bases) = (Sums::new(), bases);
+    let (mut runs, mut picks, mut start) = (Vec::new(), Vec::new(), 0);
     for run in scalars.chunk_by(|a, b| a == b) {
-        let own = bases.split_off(..run.len()).expect("each scalar has a base");
         let plain = <[u64; 4]>::from(run[0]);
         if plain != [0; 4] {
             // The top of a scalar tells a small negative number.
             let negated = plain[3] >> 61 != 0;
-            let magnitude = if negated { (-run[0]).into() } else { plain };
-            sums.push((magnitude, negated), own.iter().copied());
+            runs.push(((if negated { (-run[0]).into() } else { plain }, negated), run.len()));
+            picks.extend((start..start + run.len()).map(Pick::new));
         }
+        start += run.len();
     }
-    sums.finish()
+    let (numbers, sums) = sum_groups(bases, &picks, runs.iter().map(|run| run.1));
+    (numbers.iter().map(|&number| runs[number as usize].0).collect(), sums)
 }
 
 fn by_windows(bits: u32, terms: &[Term], points: &[G1Affine]) -> G1 {
@@ -91,7 +75,7 @@ fn by_windows(bits: u32, terms: &[Term], points: &[G1Affine]) -> G1 {
     let window = |window: u32| {
         let entry = |term: &Term| {
             let digit = signed_digit(&term.magnitude, window * width, width);
-            (digit.unsigned_abs(), Pick(term.pick.0 ^ u32::from(digit < 0)))
+            (digit.unsigned_abs(), term.pick.negated_if(digit < 0))
         };
         weigh(&Vec::from_iter(terms.iter().map(entry)), points, 1 << (width - 1))
     };
@@ -116,7 +100,7 @@ fn weigh(entries: &[(u32, Pick)], points: &[G1Affine], heaviest: usize) -> G1 {
     // Weighing the buckets is the same task again, once for each half of their weights' bits.
     let low_bits = heaviest.ilog2() / 2;
     let half = |part: &dyn Fn(u32) -> u32, heaviest: usize| {
-        let entry = |(index, &weight)| (part(weight), Pick::new(index, false));
+        let entry = |(index, &weight)| (part(weight), Pick::new(index));
         weigh(&Vec::from_iter(weights.iter().enumerate().map(entry)), &buckets, heaviest)
     };
     let low = half(&|weight| weight % (1 << low_bits), 1 << low_bits);
@@ -139,12 +123,8 @@ fn fill_buckets(
         ends[weight as usize] += 1;
     }
 
-    let mut sums = Sums::new();
-    for (weight, range) in (1..).zip(ends[..=heaviest].windows(2)) {
-        let picks = &sorted[range[0] as usize..range[1] as usize];
-        sums.push(weight, picks.iter().map(|pick| pick.from(points)));
-    }
-    sums.finish()
+    let lengths = ends[..=heaviest].windows(2).map(|pair| (pair[1] - pair[0]) as usize);
+    sum_groups(points, &sorted[ends[0] as usize..], iter::once(0).chain(lengths))
 }
 
 /// Booth's recoding: the window's bits, less twice its top bit, plus the bit below it.

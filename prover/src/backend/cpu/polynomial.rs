@@ -5,6 +5,8 @@ use std::iter;
 use quorate_schemes::curves::{bn256::Fr, ff::Field};
 use rayon::prelude::*;
 
+use super::products::{multiply, scale};
+
 /// The coefficients in one task. They stay in the first cache while many terms are added to them.
 const TASK: usize = 256;
 
@@ -23,11 +25,12 @@ pub(crate) fn powers(first: Fr, ratio: Fr, count: usize) -> Vec<Fr> {
 
 /// Horner's rule, on several chains at once so that no multiplication waits for the last.
 pub(super) fn evaluate(polynomial: &[Fr], point: Fr) -> Fr {
-    const CHAINS: usize = 4;
-    let step = point.pow_vartime([CHAINS as u64]);
+    const CHAINS: usize = 32;
+    let step = [point.pow_vartime([CHAINS as u64]); CHAINS];
     let mut sums = [Fr::ZERO; CHAINS];
     for chunk in polynomial.chunks(CHAINS).rev() {
-        iter::zip(&mut sums, chunk).for_each(|(sum, next)| *sum = *sum * step + next);
+        multiply(&mut sums, &step);
+        add(&mut sums, chunk);
     }
     sums.iter().rev().fold(Fr::ZERO, |total, sum| total * point + sum)
 }
@@ -36,9 +39,11 @@ pub(super) fn evaluate(polynomial: &[Fr], point: Fr) -> Fr {
 pub(super) fn combine(terms: &[(Fr, &[Fr])]) -> Vec<Fr> {
     let mut total = vec![Fr::ZERO; terms.iter().map(|term| term.1.len()).max().unwrap_or(0)];
     total.par_chunks_mut(TASK).enumerate().for_each(|(task, sums)| {
+        let mut scaled = Vec::with_capacity(TASK);
         for (factor, polynomial) in terms {
-            let coefficients = polynomial.get(task * TASK..).unwrap_or_default();
-            iter::zip(&mut *sums, coefficients).for_each(|(sum, next)| *sum += next * factor);
+            polynomial.chunks(TASK).nth(task).unwrap_or_default().clone_into(&mut scaled);
+            scale(&mut scaled, *factor);
+            add(sums, &scaled);
         }
     });
     total
@@ -50,4 +55,8 @@ pub(super) fn divide(polynomial: &mut [Fr], root: Fr) {
     for coefficient in polynomial.iter_mut().rev() {
         (*coefficient, carried) = (carried, *coefficient + carried * root);
     }
+}
+
+fn add(sums: &mut [Fr], terms: &[Fr]) {
+    iter::zip(sums, terms).for_each(|(sum, term)| *sum += term);
 }

@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, iter, mem, sync::Arc};
 use quorate_schemes::curves::{bn256::Fr, ff::Field};
 use rayon::prelude::*;
 
-use super::form::{Atom, Form, Poly};
+use super::{
+    form::{Atom, Form, Poly},
+    products::multiply,
+};
 
 /// Each step runs on so many rows before the next step does. It divides every number of rows.
 const BLOCK: usize = 32;
@@ -92,9 +95,15 @@ impl Program {
                     }
                     &Step::Add(a, b) => fill(result, binary(a, b).map(|(a, b)| a + b)),
                     &Step::Subtract(a, b) => fill(result, binary(a, b).map(|(a, b)| a - b)),
-                    &Step::Multiply(a, b) => fill(result, binary(a, b).map(|(a, b)| a * b)),
+                    &Step::Multiply(a, b) => {
+                        **result = *registers[a];
+                        multiply(&mut **result, &*registers[b]);
+                    }
                     Step::Offset(a, k) => fill(result, unary(*a).map(|a| a + k)),
-                    Step::Scale(a, k) => fill(result, unary(*a).map(|a| a * k)),
+                    &Step::Scale(a, k) => {
+                        result.fill(k);
+                        multiply(&mut **result, &*registers[a]);
+                    }
                 }
                 mem::swap(result, &mut registers[*register]);
             }

@@ -18,6 +18,7 @@ use super::{
     fft::Fft,
     form::{Form, Poly},
     polynomial::{combine, powers},
+    products::multiply,
     profile::Profile,
     program::Program,
 };
@@ -64,7 +65,7 @@ pub(super) fn pieces(
             rows.inverse.interpolate(values);
             let unshift = shifts[*coset].invert().expect("a shift is not zero");
             let factors = powers(Fr::ONE, unshift, rows.count);
-            values.par_iter_mut().zip(factors).for_each(|(value, factor)| *value *= factor);
+            multiply(values, &factors);
         });
     });
     let piece = |piece: usize| {

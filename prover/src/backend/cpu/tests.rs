@@ -13,6 +13,25 @@ fn random(count: usize) -> Vec<Fr> {
     (0..count).map(|_| Fr::random(&mut rng)).collect()
 }
 
+/// Numbers at the edges of the limbs, in the elements' own Montgomery form.
+#[test]
+fn slices_multiply_as_single_elements_do() {
+    fn check<F: products::Element>() {
+        let (two, rng) = (F::ONE.double(), &mut ChaCha20Rng::seed_from_u64(3));
+        let unit = two.pow([256]).invert().unwrap();
+        let edges = (0..254).flat_map(|bit| [two.pow([bit]), two.pow([bit]) - F::ONE]);
+        let mut all: Vec<F> = edges.flat_map(|edge| [edge * unit, -edge * unit]).collect();
+        all.extend((0..501).map(|_| F::random(&mut *rng)));
+        for &factor in &all {
+            let mut products = all.clone();
+            products::scale(&mut products, factor);
+            assert!(iter::zip(&all, products).all(|(value, product)| *value * factor == product));
+        }
+    }
+    check::<Fr>();
+    check::<quorate_schemes::curves::bn256::Fq>();
+}
+
 #[test]
 fn the_msm_is_halo2s_on_every_kind_of_column() {
     let bases = Srs::insecure().load(14).unwrap().lagrange;
@@ -57,7 +76,7 @@ fn the_msm_adds_equal_and_opposite_points() {
 
 #[test]
 fn the_fft_evaluates_on_a_coset_and_its_inverse_interpolates() {
-    for degree in [6, 9, 11, 15] {
+    for degree in [8, 9, 11, 15] {
         let (size, shift) = (1 << degree, Fr::from(7));
         let (root, polynomial) = (Fr::ROOT_OF_UNITY.pow([1 << (Fr::S - degree)]), random(size));
         let mut values = Vec::new();
