@@ -1,4 +1,4 @@
-//! The gas of a whole transaction at capacity 1,024, beside that of a check without a proof.
+//! The gas of a whole transaction with a proof, beside that of a check without a proof.
 
 use std::{fs, process::ExitCode};
 
@@ -8,11 +8,11 @@ use quorate::{
     circuits::CircuitSuite,
     data_gen::{Dataset, Recipe, generate},
     evm::{Call, Chain, Contracts, Solc},
-    schemes::{Bn254Eigenlayer, Bn254Poseidon, Registration, Suite},
+    schemes::{Bls12381Ethereum, Bn254Eigenlayer, Bn254Poseidon, Registration, Suite},
 };
 
 const MEMBERS: usize = 1024;
-const SIGNERS: [usize; 2] = [1, MEMBERS];
+const SYNC_COMMITTEE: usize = 512;
 
 sol! {
     struct G1 { uint256 x; uint256 y; }
@@ -29,16 +29,17 @@ fn main() -> Result<ExitCode, Error> {
     );
     let mut met = true;
     for (pairing, limit) in [(Pairing::Circuit, 1_000_000), (Pairing::Verifier, 900_000)] {
-        met &= with_proof::<Bn254Poseidon>(&solc, pairing, limit)?;
-        met &= with_proof::<Bn254Eigenlayer>(&solc, pairing, limit)?;
+        met &= with_proof::<Bn254Poseidon>(&solc, pairing, MEMBERS, Some(limit))?;
+        met &= with_proof::<Bn254Eigenlayer>(&solc, pairing, MEMBERS, Some(limit))?;
+        met &= with_proof::<Bls12381Ethereum>(&solc, pairing, SYNC_COMMITTEE, None)?;
     }
     println!("\n| absent | without a proof |\n|---|---|");
     without_proof(&solc)?;
     Ok(if met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn dataset<S: Suite>(signers: usize) -> Result<Dataset<S>, Error> {
-    let mut recipe = Recipe::new(signers, MEMBERS).seeded("1");
+fn dataset<S: Suite>(signers: usize, members: usize) -> Result<Dataset<S>, Error> {
+    let mut recipe = Recipe::new(signers, members).seeded("1");
     recipe.registration = Registration::External;
     Ok(generate(&recipe)?)
 }
@@ -49,17 +50,24 @@ fn keys<S: Suite>(pairing: Pairing, capacity: usize) -> Result<ProvingKey, Error
     ProvingKey::generate(&Plan::new(capacity, &config)?, &Srs::insecure())
 }
 
-fn with_proof<S: CircuitSuite>(solc: &Solc, pairing: Pairing, limit: u64) -> Result<bool, Error> {
-    let (key, mut chain) = (keys::<S>(pairing, MEMBERS)?, Chain::default());
+fn with_proof<S: CircuitSuite>(
+    solc: &Solc,
+    pairing: Pairing,
+    members: usize,
+    limit: Option<u64>,
+) -> Result<bool, Error> {
+    let (key, mut chain) = (keys::<S>(pairing, members)?, Chain::default());
     let verifier = chain.deploy_verifier(&Contracts::new(key.verifying_key())?.compile(solc)?)?;
-    let [few, all] = SIGNERS.map(|signers| {
-        let Dataset { committee, attestation, .. } = dataset::<S>(signers)?;
+    let [few, all] = [1, members].map(|signers| {
+        let Dataset { committee, attestation, .. } = dataset::<S>(signers, members)?;
         let proof = key.prove(&committee, &attestation)?.proof;
         chain.verify(verifier, &Call::new(key.verifying_key(), &proof)?.to_verifier())
     });
     let (few, all, deployment) = (few?, all?, chain.deployment_gas());
-    let met = few.max(all) <= limit && few.abs_diff(all) * 100 <= few.min(all);
+    let met =
+        limit.is_none_or(|limit| few.max(all) <= limit) && few.abs_diff(all) * 100 <= few.min(all);
     let verdict = if met { "met" } else { "MISSED" };
+    let limit = limit.map_or("none".into(), |limit| limit.to_string());
     println!("| {} | {pairing} | {few} | {all} | {deployment} | {limit}: {verdict} |", S::ID);
     Ok(met)
 }
@@ -76,7 +84,7 @@ fn without_proof(solc: &Solc) -> Result<(), Error> {
     let plain = chain.deploy(&solc.compile(&sources)?["Plain"], &[])?;
 
     let point = |bytes: &[u8]| G1::abi_decode(bytes).expect("64 bytes");
-    let committee = dataset::<S>(1)?.committee;
+    let committee = dataset::<S>(1, MEMBERS)?.committee;
     let member = |index: usize| {
         let own = &committee.members()[index];
         let words = [(index as u64).abi_encode(), own.key.to_parts().0, own.weight.abi_encode()];
@@ -86,7 +94,7 @@ fn without_proof(solc: &Solc) -> Result<(), Error> {
         chain.call(plain, &registerCall { members: members.to_vec() }.abi_encode())?;
     }
     for absent in [0, 64, 128, 256, MEMBERS / 3] {
-        let attestation = dataset::<S>(MEMBERS - absent)?.attestation;
+        let attestation = dataset::<S>(MEMBERS - absent, MEMBERS)?.attestation;
         let key_g2 = committee.signers_key(&attestation.signers)?.to_parts().1.unwrap_or_default();
         let call = verifyCall {
             message: attestation.message.as_bytes().try_into().expect("32 bytes"),

@@ -109,7 +109,7 @@ impl<'a> TraceCircuit<'a> {
         Ok(Self { layout, trace, cuts: layout.cuts(trace)? })
     }
 
-    /// The advice columns that synthesis would assign, for halo2's `create_proof_from_advice`.
+    /// The advice columns that synthesis would assign, for a prover that skips synthesis.
     pub fn advice_columns(&self) -> Vec<Vec<Fr>> {
         let mut columns = Vec::new();
         for strip in Strip::ALL {

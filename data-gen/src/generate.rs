@@ -19,7 +19,7 @@ pub struct Recipe {
     /// Makes the dataset repeatable, and its secret keys known to whoever knows the seed.
     /// Without it, everything comes from the operating system's generator.
     pub seed: Option<String>,
-    /// Whether members carry proofs of possession.
+    /// The defence against rogue keys. Throwaway keys may be of any number under each.
     pub registration: Registration,
     /// What they sign. Without it, 32 random bytes.
     pub message: Option<Message>,
@@ -53,7 +53,7 @@ fn draw<S: Suite>(recipe: &Recipe, rng: &mut (impl Rng + CryptoRng)) -> Result<D
     let holder = |_| (SecretKey::from_rng(rng), rng.gen_range(950..=1050));
     let holders: Vec<_> = (0..recipe.members).map(holder).collect();
     let signers = index::sample(rng, recipe.members, recipe.signers).into_vec();
-    assemble(&holders, recipe.registration, &signers, recipe.message.clone().unwrap_or(random))
+    assemble(holders, recipe.registration, &signers, recipe.message.clone().unwrap_or(random))
 }
 
 pub(crate) fn check_counts<S: Suite>(signers: usize, members: usize) -> Result<(), Error> {
@@ -63,17 +63,19 @@ pub(crate) fn check_counts<S: Suite>(signers: usize, members: usize) -> Result<(
 
 /// Registers each `(secret, weight)`, and has `signers` sign.
 pub(crate) fn assemble<S: Suite>(
-    holders: &[(SecretKey<S>, u128)],
+    holders: Vec<(SecretKey<S>, u128)>,
     registration: Registration,
     signers: &[usize],
     message: Message,
 ) -> Result<Dataset<S>, Error> {
     let member = |(secret, weight): &(SecretKey<S>, u128)| {
-        let pop = (registration == Registration::Pop).then(|| secret.prove_possession());
-        Member::new(secret.public_key(), *weight, pop)
+        Member::new(secret.public_key(), *weight, registration.pop(secret))
     };
-    let committee = Committee::new(registration, holders.par_iter().map(member).collect())?;
-    let share = |&i: &usize| holders[i].0.sign(&message).map(|signature| (i, signature));
+    let members = holders.par_iter().map(member).collect();
+    let committee = Committee::new_insecure(registration, members)?;
+    let keys = holders.into_par_iter().map(|(secret, _)| committee.signing_key(secret));
+    let keys = keys.collect::<Result<Vec<_>, _>>()?;
+    let share = |&i: &usize| keys[i].sign(&message).map(|signature| (i, signature));
     let shares = signers.par_iter().map(share).collect::<Result<Vec<_>, _>>()?;
     let attestation = Attestation::aggregate(&committee, message, &shares)?;
     Ok(Dataset { committee, attestation, shares })

@@ -22,7 +22,7 @@ pub fn import(document: &Document, signers: usize) -> Result<Dataset<Bn254Poseid
     check_counts::<Bn254Poseidon>(signers, leaves.len())?;
     let holders: Vec<_> = leaves.par_iter().map(|leaf| Ok((secret(&leaf.object()?)?, 1))).collect();
     let holders = holders.into_iter().collect::<Result<Vec<_>, json::Error>>()?;
-    assemble(&holders, Registration::Pop, &Vec::from_iter(0..signers), message)
+    assemble(holders, Registration::Pop, &Vec::from_iter(0..signers), message)
 }
 
 fn secret(leaf: &Object<'_>) -> Result<SecretKey<Bn254Poseidon>, json::Error> {

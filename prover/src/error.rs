@@ -83,6 +83,8 @@ pub enum Error {
     Compressible,
     #[error("only a proof that was made with `prove --compressible` can be compressed")]
     NotCompressible,
+    #[error("{0}")]
+    Usage(String),
     #[error("the prover failed: {0}")]
     Backend(String),
 }

@@ -36,6 +36,7 @@ pub mod sweep;
 #[cfg(test)]
 #[path = "../../schemes/tests/support/vectors.rs"]
 mod vectors;
+mod verify;
 
 pub use quorate_circuits as circuits;
 pub use quorate_data_gen as data_gen;

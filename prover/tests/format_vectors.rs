@@ -3,7 +3,9 @@
 use quorate::{
     Attestation, Committee, Pairing,
     circuits::{Fr, public_inputs},
-    schemes::{Bn254Poseidon as S, Domain, Member, Message, Registration, SecretKey, Suite, tree},
+    schemes::{
+        Bn254Poseidon as S, Domain, Member, Message, Registration, SecretKey, Variant, tree,
+    },
 };
 
 #[test]

@@ -73,9 +73,8 @@ fn reread(kind: usize, bytes: &[u8]) -> Result<Value, Error> {
         4 => files::read_committee::<Bn254Eigenlayer>(path)
             .map(|read| written(|path| files::write_committee(path, &read))),
         5 => files::read_prototype(path, 1).map(|read| read.committee.root().to_string().into()),
-        _ => {
-            files::aggregate_signatures(path, &DATA.committee).map(|read| read.dropped.len().into())
-        }
+        _ => files::aggregate_signatures(&[path], &DATA.committee)
+            .map(|read| read.dropped.len().into()),
     }
 }
 
@@ -114,7 +113,7 @@ fn faults_are_named_by_member_and_field() {
         (0, "/version", json!(2), "version: this build reads version 1, not 2"),
         (0, "/version", json!("remove"), "version: missing"),
         (0, "/suite", json!("bls12-377"), "suite: this build has"),
-        (0, "/registration", json!("smskr"), "registration: unknown registration"),
+        (0, "/registration", json!("none"), "registration: unknown registration"),
         (0, "/members", json!([]), "members: a committee has 1 to"),
         (0, "/members", json!({}), "members: expected a list, found an object"),
         (0, "/members", json!([7]), "member 0: expected an object, found a number"),

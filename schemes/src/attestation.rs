@@ -1,9 +1,6 @@
 //! A message, who signed it, and their aggregate signature.
 
-use crate::{
-    Committee, Error, Message, Signature, Signers, Statement, Suite,
-    bls::{finite, sum},
-};
+use crate::{Committee, Error, Message, Signature, Signers, Statement, Suite};
 
 /// The claim that the marked members signed the message. [`Attestation::verify`] checks it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,22 +27,16 @@ impl<S: Suite> Attestation<S> {
         message: Message,
         shares: &[(usize, Signature<S>)],
     ) -> Result<Self, Error> {
-        if shares.is_empty() {
-            return Err(Error::NoSigners);
-        }
         let members = committee.members().len();
         let signers = Signers::from_indices(members, shares.iter().map(|share| share.0))?;
-        let point = sum(shares.iter().map(|(_, signature)| signature.0));
-        let signature = Signature(finite(point).map_err(|_| Error::KeysCancel)?);
+        let signature = Signature::sum(shares.iter().map(|(_, signature)| signature))?;
         Ok(Self { message, signers, signature })
     }
 
     /// Checks the signature under the sum of the marked keys, and says what that establishes.
     pub fn verify(&self, committee: &Committee<S>) -> Result<Statement, Error> {
         S::check_message(self.message.as_bytes())?;
-        if !committee.signers_key(&self.signers)?.verifies(&self.message, &self.signature) {
-            return Err(Error::WrongSignature);
-        }
+        committee.signers_key(&self.signers)?.check(&self.message, &self.signature)?;
         Ok(Statement {
             root: committee.root(),
             message: self.message.clone(),

@@ -2,6 +2,8 @@
 //!
 //! Each check draws fresh 128-bit factors, which keep wrong claims from cancelling.
 
+use std::ops::Range;
+
 use halo2curves_axiom::group::{Curve, prime::PrimeCurveAffine};
 use rand::{Rng, rngs::OsRng};
 use rayon::prelude::*;
@@ -44,4 +46,12 @@ pub(crate) fn combine<L: PrimeCurveAffine, R: PrimeCurveAffine>(
         rights += multiply_vartime(right.to_curve(), factor);
     }
     (lefts.to_affine(), rights.to_affine())
+}
+
+/// Cuts `count` pairings into runs that share a Miller loop: long ones, unless threads would idle.
+pub(crate) fn miller_loops(count: usize) -> impl ParallelIterator<Item = Range<usize>> {
+    /// Longer runs save next to nothing more.
+    const LONGEST: usize = 32;
+    let run = count.div_ceil(rayon::current_num_threads()).clamp(1, LONGEST);
+    (0..count.div_ceil(run)).into_par_iter().map(move |i| i * run..count.min((i + 1) * run))
 }

@@ -9,16 +9,18 @@ use halo2curves_axiom::{
 use rand::{CryptoRng, RngCore, rngs::OsRng};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::{Domain, EncodingError, Error, KeyError, Message, Suite, error::exactly};
+use crate::{
+    Domain, EncodingError, Error, KeyError, Message, Variant, bn254::encoding, error::exactly,
+};
 
-/// A non-zero scalar. It is wiped on drop, and neither prints nor serialises.
-pub struct SecretKey<S: Suite> {
+/// A non-zero scalar. It is wiped on drop, and does not print.
+pub struct SecretKey<S: Variant> {
     /// Boxed, so that moving the key leaves no copy behind.
     little_endian: Box<Zeroizing<[u8; 32]>>,
     suite: PhantomData<S>,
 }
 
-impl<S: Suite> SecretKey<S> {
+impl<S: Variant> SecretKey<S> {
     /// Draws a key from the operating system's generator.
     pub fn generate() -> Self {
         Self::from_rng(&mut OsRng)
@@ -41,7 +43,12 @@ impl<S: Suite> SecretKey<S> {
         Self::from_scalar(scalar.ok_or(EncodingError::NotCanonical)?)
     }
 
-    fn from_scalar(scalar: S::Scalar) -> Result<Self, EncodingError> {
+    /// 32 big-endian bytes. Whoever sees them can sign as this key.
+    pub fn expose_bytes(&self) -> Zeroizing<[u8; 32]> {
+        Zeroizing::new(encoding::encode_field(&self.scalar()))
+    }
+
+    pub(crate) fn from_scalar(scalar: S::Scalar) -> Result<Self, EncodingError> {
         if scalar.is_zero().into() {
             return Err(EncodingError::ZeroSecret);
         }
@@ -49,7 +56,12 @@ impl<S: Suite> SecretKey<S> {
         Ok(Self { little_endian, suite: PhantomData })
     }
 
-    fn scalar(&self) -> S::Scalar {
+    /// This key times a factor other than zero.
+    pub(crate) fn times(&self, factor: S::Scalar) -> Self {
+        Self::from_scalar(self.scalar() * factor).expect("a field has no divisors of zero")
+    }
+
+    pub(crate) fn scalar(&self) -> S::Scalar {
         S::Scalar::from_repr(**self.little_endian).expect("the bytes came from a scalar")
     }
 
@@ -60,25 +72,20 @@ impl<S: Suite> SecretKey<S> {
         PublicKey { point, paired: S::as_paired_key(&point).unwrap_or_else(second) }
     }
 
-    /// Signs `message`, unless the suite takes no message of its length.
+    /// Signs `message`, unless the variant takes no message of its length.
     pub fn sign(&self, message: &Message) -> Result<Signature<S>, Error> {
         S::check_message(message.as_bytes())?;
         Ok(self.sign_in(Domain::Message, message.as_bytes()))
     }
 
-    /// Signs the whole encoded public key, in a domain of its own.
-    pub fn prove_possession(&self) -> Signature<S> {
-        self.sign_in(Domain::Possession, &self.public_key().to_bytes())
-    }
-
-    fn sign_in(&self, domain: Domain, bytes: &[u8]) -> Signature<S> {
+    pub(crate) fn sign_in(&self, domain: Domain, bytes: &[u8]) -> Signature<S> {
         Signature((S::hash_to_curve(domain, bytes) * self.scalar()).to_affine())
     }
 }
 
-impl<S: Suite> ZeroizeOnDrop for SecretKey<S> {}
+impl<S: Variant> ZeroizeOnDrop for SecretKey<S> {}
 
-impl<S: Suite> fmt::Debug for SecretKey<S> {
+impl<S: Variant> fmt::Debug for SecretKey<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("SecretKey(..)")
     }
@@ -87,12 +94,12 @@ impl<S: Suite> fmt::Debug for SecretKey<S> {
 /// A point of the key group's prime-order subgroup, other than infinity. In `bn254-eigenlayer` it
 /// comes with such a point of G2, which [`PublicKey::verifies`] and a committee check to match it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PublicKey<S: Suite> {
+pub struct PublicKey<S: Variant> {
     pub(crate) point: S::KeyPoint,
     pub(crate) paired: S::PairedKey,
 }
 
-impl<S: Suite> PublicKey<S> {
+impl<S: Variant> PublicKey<S> {
     /// Reads all parts, one after the other, and checks the curve, the subgroup and infinity.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, EncodingError> {
         Self::from_parts(bytes, None)
@@ -106,8 +113,8 @@ impl<S: Suite> PublicKey<S> {
         let paired = match (S::as_paired_key(&point), key_g2) {
             (Some(itself), None) => Ok(itself),
             (None, Some(bytes)) => S::decode_paired_key(bytes).and_then(finite),
-            (Some(_), Some(_)) => Err(EncodingError::UnwantedPart(S::ID)),
-            (None, None) => Err(EncodingError::MissingPart(S::ID)),
+            (Some(_), Some(_)) => Err(EncodingError::UnwantedPart(S::NAME)),
+            (None, None) => Err(EncodingError::MissingPart(S::NAME)),
         };
         Ok(Self { point, paired: paired.map_err(KeyError::KeyG2)? })
     }
@@ -118,7 +125,7 @@ impl<S: Suite> PublicKey<S> {
         [key, key_g2.unwrap_or_default()].concat()
     }
 
-    /// The key, and the same in G2 where the suite has that.
+    /// The key, and the same in G2 where the variant has that.
     pub fn to_parts(&self) -> (Vec<u8>, Option<Vec<u8>>) {
         let key_g2 = Self::has_second_part().then(|| S::encode_paired_key(&self.paired));
         (S::encode_key(&self.point), key_g2)
@@ -137,9 +144,30 @@ impl<S: Suite> PublicKey<S> {
     /// Whether `signature` is this key's on `message`.
     pub fn verifies(&self, message: &Message, signature: &Signature<S>) -> bool {
         let message = message.as_bytes();
-        S::check_message(message).is_ok()
-            && S::is_same_key(&self.point, &self.paired)
-            && pairs_with::<S>(self.paired, S::hash_to_curve(Domain::Message, message), signature.0)
+        S::check_message(message).is_ok() && self.verifies_in(Domain::Message, message, signature)
+    }
+
+    /// The same, with the reason why not.
+    pub(crate) fn check(&self, message: &Message, signature: &Signature<S>) -> Result<(), Error> {
+        S::check_message(message.as_bytes())?;
+        if self.verifies(message, signature) { Ok(()) } else { Err(Error::WrongSignature) }
+    }
+
+    pub(crate) fn verifies_in(
+        &self,
+        domain: Domain,
+        bytes: &[u8],
+        signature: &Signature<S>,
+    ) -> bool {
+        S::is_same_key(&self.point, &self.paired)
+            && pairs_with::<S>(1, |_| (self.paired, S::hash_to_curve(domain, bytes)), signature.0)
+    }
+
+    /// This key times a factor other than zero.
+    pub(crate) fn times(&self, factor: S::Scalar) -> Self {
+        let point = (self.point * factor).to_affine();
+        let second = || (self.paired * factor).to_affine();
+        Self { point, paired: S::as_paired_key(&point).unwrap_or_else(second) }
     }
 
     pub(crate) fn has_second_part() -> bool {
@@ -154,28 +182,36 @@ impl<S: Suite> PublicKey<S> {
     }
 }
 
-/// `e(key, hash) = e(generator, signature)`
-pub(crate) fn pairs_with<S: Suite>(
-    key: S::PairedKey,
-    hash: S::SignaturePoint,
+/// Whether the product of `count` pairings `e(key, hash)` is `e(generator, signature)`.
+pub(crate) fn pairs_with<S: Variant>(
+    count: usize,
+    key_and_hash: impl Fn(usize) -> (S::PairedKey, S::SignaturePoint) + Sync,
     signature: S::SignaturePoint,
 ) -> bool {
-    S::pairings_cancel(&[(key, hash), (-S::PairedKey::generator(), signature)])
+    let last = (-S::PairedKey::generator(), signature);
+    S::pairings_cancel(count + 1, |i| if i < count { key_and_hash(i) } else { last })
 }
 
 /// A point of the signature group's prime-order subgroup, other than infinity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Signature<S: Suite>(pub(crate) S::SignaturePoint);
+pub struct Signature<S: Variant>(pub(crate) S::SignaturePoint);
 
-impl<S: Suite> Signature<S> {
-    /// Reads the suite's encoding, and checks the curve, the subgroup and infinity.
+impl<S: Variant> Signature<S> {
+    /// Reads the variant's encoding, and checks the curve, the subgroup and infinity.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, EncodingError> {
         finite(S::decode_signature(bytes)?).map(Self)
     }
 
-    /// The suite's encoding.
+    /// The variant's encoding.
     pub fn to_bytes(&self) -> Vec<u8> {
         S::encode_signature(&self.0)
+    }
+
+    /// Adds up signatures, without verifying them.
+    pub fn sum<'a>(signatures: impl IntoIterator<Item = &'a Self>) -> Result<Self, Error> {
+        let mut points = signatures.into_iter().map(Self::point).peekable();
+        points.peek().ok_or(Error::NoSigners)?;
+        finite(sum(points)).map(Self).map_err(|_| Error::KeysCancel)
     }
 
     /// The point.

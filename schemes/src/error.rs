@@ -1,6 +1,6 @@
 //! What can be wrong with keys, signatures, committees and attestations.
 
-use crate::{MAX_MEMBERS, MAX_MESSAGE_BYTES, SuiteId};
+use crate::{MAX_MEMBERS, MAX_MESSAGE_BYTES, Registration, SuiteId, smskr, split};
 
 /// Why bytes are not a key, a signature or a root.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,9 +24,9 @@ pub enum EncodingError {
     #[error("its top three bits are not the flags of a compressed BLS12-381 point")]
     NotCompressed,
     #[error("missing: in {0} a key comes with the same key in G2")]
-    MissingPart(SuiteId),
+    MissingPart(&'static str),
     #[error("in {0} a key has no part in G2")]
-    UnwantedPart(SuiteId),
+    UnwantedPart(&'static str),
 }
 
 /// Which part of a public key is at fault.
@@ -39,14 +39,14 @@ pub enum KeyError {
     KeyG2(EncodingError),
 }
 
-/// Why a committee, an attestation or a threshold is refused.
+/// Why a committee, a signature or a threshold is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum Error {
     #[error("members: a committee has 1 to {MAX_MEMBERS} members, not {0}")]
     CommitteeSize(usize),
-    #[error("member {0}: pop: missing, but the registration is \"pop\"")]
+    #[error("member {0}: pop: missing, but the registration needs one")]
     MissingPop(usize),
     #[error("member {0}: pop: not a proof of possession of this member's key")]
     WrongPop(usize),
@@ -56,7 +56,7 @@ pub enum Error {
     UnknownSuite(String),
     #[error("message: {suite} signs a digest of 32 bytes, not {found}")]
     NotADigest { suite: SuiteId, found: usize },
-    #[error("unknown registration {0:?}: this build has \"pop\" and \"external\"")]
+    #[error("unknown registration {0:?}: this build has {known}", known = Registration::ALL.map(Registration::name).join(", "))]
     UnknownRegistration(String),
     #[error("{0} bytes are over the limit of {MAX_MESSAGE_BYTES} for a message")]
     MessageTooLong(usize),
@@ -74,6 +74,34 @@ pub enum Error {
     WrongSignature,
     #[error("a threshold is a fraction of whole numbers from 0 to 1, such as 2/3, not {0:?}")]
     Threshold(String),
+    #[error(
+        "members: smskr is not safe for {0}: above {limit}, rogue seats can forge for the others. \
+         Register with schnorr-pop, or for a test pass --insecure-smskr", limit = smskr::MAX_MEMBERS
+    )]
+    SmskrSize(usize),
+    #[error("this key has no seat in the committee")]
+    NotAMember,
+    #[error("expected {expected} {what}, found {found}")]
+    Count { what: &'static str, expected: usize, found: usize },
+    #[error("signer {0}: not its signature on its message")]
+    WrongShare(usize),
+    #[error("a key is split into 2 to {limit} shares, not {0}", limit = split::MAX_SHARES)]
+    ShareCount(usize),
+    #[error("partial signature {0}: it does not verify on this message under its share's key")]
+    WrongPartial(usize),
+    #[error(
+        "the shares of these {0} partial signatures do not add up to the key: one is missing, \
+         repeated or from another split"
+    )]
+    IncompleteKey(usize),
+    #[error("a value has 1 to 64 bits, not {0}")]
+    ValueBits(usize),
+    #[error("the value {value} does not fit in {bits} bits")]
+    ValueTooLarge { value: u64, bits: usize },
+    #[error("{earlier} was signed under this tag, so {value} cannot be")]
+    SecondValue { earlier: u64, value: u64 },
+    #[error("signer {signer}: bit {bit} is marked under both of its keys, or under neither")]
+    NotAValue { signer: usize, bit: usize },
 }
 
 impl Error {
@@ -86,6 +114,10 @@ impl Error {
                 | Self::NoSigners
                 | Self::KeysCancel
                 | Self::WrongSignature
+                | Self::WrongShare(_)
+                | Self::WrongPartial(_)
+                | Self::IncompleteKey(_)
+                | Self::NotAValue { .. }
         )
     }
 }

@@ -19,38 +19,69 @@
 //! assert!(Threshold::TWO_THIRDS.is_met(&statement));
 //! # Ok::<(), quorate_schemes::Error>(())
 //! ```
+//!
+//! The other multi-signatures work in every [`Variant`] of BLS:
+//!
+//! | module | is |
+//! |---|---|
+//! | [`dms`] | plain sums, under Schnorr proofs of possession |
+//! | [`smskr`] | plain sums of keys that were randomised once |
+//! | [`bdn`] | sums weighted anew for each set of signers |
+//! | [`mtoa`] | each signer's own short value, in one multi-signature |
+//! | [`distinct`] | each signer's own message, in one aggregate signature |
+//! | [`split`] | one key on several devices |
+//!
+//! The feature `schnorr` adds the module of that name, with the interactive schemes.
 
 mod attestation;
 mod batch;
+pub mod bdn;
 mod bls;
 pub mod bls12_381;
 pub mod bn254;
 mod committee;
+pub mod distinct;
+pub mod dms;
 mod error;
 mod message;
+pub mod mtoa;
+mod oracle;
 #[doc(hidden)]
 pub mod packing;
 pub mod poseidon;
+mod possession;
 mod registration;
+mod roster;
+#[cfg(feature = "schnorr")]
+pub mod schnorr;
 mod shares;
 mod signers;
+pub mod smskr;
+pub mod split;
 mod statement;
 mod suite;
 pub mod tree;
+mod variant;
+#[cfg(all(test, feature = "schnorr"))]
+#[path = "../tests/support/vectors.rs"]
+mod vectors;
 
 pub use blstrs;
 pub use halo2curves_axiom as curves;
 
 pub use attestation::Attestation;
 pub use bls::{PublicKey, SecretKey, Signature};
-pub use bls12_381::Bls12381Ethereum;
-pub use bn254::{Bn254Eigenlayer, Bn254Poseidon};
+pub use bls12_381::{Bls12381Ethereum, Bls12381KeysInG2};
+pub use bn254::{Bn254Eigenlayer, Bn254KeysInG2, Bn254Poseidon};
 pub use committee::{Committee, MAX_MEMBERS, Member};
 pub use error::{EncodingError, Error, KeyError};
 pub use message::{MAX_MESSAGE_BYTES, Message};
+pub use possession::Pop;
 pub use registration::Registration;
+pub use roster::Roster;
 pub use shares::{Collected, ShareFault};
 pub use signers::Signers;
 pub use statement::{Statement, Threshold};
-pub use suite::{Domain, Suite, SuiteId};
+pub use suite::{Suite, SuiteId};
 pub use tree::Root;
+pub use variant::{Domain, Point, Variant};

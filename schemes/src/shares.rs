@@ -53,7 +53,7 @@ impl<S: Suite> Attestation<S> {
         let verdicts = batch::verdicts(&known, |places| {
             let pairs = places.iter().map(|&place| (member(place).key.paired, shares[place].1.0));
             let (key, signature) = batch::combine(pairs);
-            pairs_with::<S>(key, hash, signature)
+            pairs_with::<S>(1, |_| (key, hash), signature)
         });
 
         let mut dropped = Vec::from_iter(unknown.iter().map(|&place| (place, ShareFault::Unknown)));

@@ -43,9 +43,11 @@ impl Threshold {
 
     /// Whether at least this share signed. A signed weight of 0 meets no threshold.
     pub fn is_met(&self, statement: &Statement) -> bool {
-        statement.signed_weight != BigUint::ZERO
-            && &statement.signed_weight * self.denominator
-                >= &statement.total_weight * self.numerator
+        self.is_met_by(&statement.signed_weight, &statement.total_weight)
+    }
+
+    pub(crate) fn is_met_by(&self, signed: &BigUint, total: &BigUint) -> bool {
+        *signed != BigUint::ZERO && signed * self.denominator >= total * self.numerator
     }
 }
 

@@ -1,75 +1,19 @@
-//! The choices that make up a signature suite.
+//! The variants of BLS that the circuit proves.
 
 use std::{fmt, str::FromStr};
 
-use halo2curves_axiom::{bn256::Fr, ff::PrimeField, group::prime::PrimeCurveAffine};
+use halo2curves_axiom::bn256::Fr;
 
-use crate::{EncodingError, Error, poseidon::RATE};
+use crate::{Error, Variant, poseidon::RATE};
 
-/// What a signature is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Domain {
-    /// A message to the outside world.
-    Message,
-    /// The signer's own key, as a proof of possession.
-    Possession,
-}
-
-/// A curve, its groups, their encodings and a hash to the signature group.
-///
-/// The trait is sealed: the suites are those of this crate.
-pub trait Suite: sealed::Sealed + Copy + fmt::Debug + Eq + Send + Sync + 'static {
+/// A [`Variant`] whose keys a [`Committee`](crate::Committee) can hold.
+pub trait Suite: Variant {
     /// The suite as a value.
     const ID: SuiteId;
 
-    /// Secret keys.
-    type Scalar: PrimeField<Repr = [u8; 32]>;
-    /// The group of the keys in the tree.
-    type KeyPoint: PrimeCurveAffine<Scalar = Self::Scalar>;
-    /// The group that pairs with the signatures'. Where it is not the keys' own, a public key has
-    /// a second part in it, `key_g2`.
-    type PairedKey: PrimeCurveAffine<Scalar = Self::Scalar>;
-    /// The group of signatures.
-    type SignaturePoint: PrimeCurveAffine<Scalar = Self::Scalar>;
-
-    /// Reads a point of the key group's prime-order subgroup, possibly infinity.
-    fn decode_key(bytes: &[u8]) -> Result<Self::KeyPoint, EncodingError>;
-    /// The canonical encoding among those that [`Suite::decode_key`] reads.
-    fn encode_key(key: &Self::KeyPoint) -> Vec<u8>;
-    /// Reads a point of the paired group's prime-order subgroup, possibly infinity.
-    fn decode_paired_key(bytes: &[u8]) -> Result<Self::PairedKey, EncodingError>;
-    /// The canonical encoding among those that [`Suite::decode_paired_key`] reads.
-    fn encode_paired_key(key: &Self::PairedKey) -> Vec<u8>;
-    /// Reads a point of the signature group's prime-order subgroup, possibly infinity.
-    fn decode_signature(bytes: &[u8]) -> Result<Self::SignaturePoint, EncodingError>;
-    /// The canonical encoding among those that [`Suite::decode_signature`] reads.
-    fn encode_signature(signature: &Self::SignaturePoint) -> Vec<u8>;
-
-    /// `key` itself if it is in the paired group, and `None` if keys have a second part.
-    fn as_paired_key(key: &Self::KeyPoint) -> Option<Self::PairedKey>;
-    /// Whether both are the same multiple of their generators.
-    fn is_same_key(key: &Self::KeyPoint, paired: &Self::PairedKey) -> bool;
-    /// Cuts off the second part of a key, if `bytes` hold both.
-    fn split_key(bytes: &[u8]) -> (&[u8], Option<&[u8]>) {
-        (bytes, None)
-    }
-
-    /// Refuses a message that the suite cannot sign.
-    fn check_message(_message: &[u8]) -> Result<(), Error> {
-        Ok(())
-    }
-    /// The point that a signature on `message` is a multiple of. It means nothing for a message
-    /// that [`Suite::check_message`] refuses.
-    fn hash_to_curve(domain: Domain, message: &[u8]) -> Self::SignaturePoint;
-    /// Whether the product of the pairings is one.
-    fn pairings_cancel(pairs: &[(Self::PairedKey, Self::SignaturePoint)]) -> bool;
     /// Packs a whole key and a weight, injectively, into the inputs of a leaf.
     /// Infinity with weight 0 packs to zeros.
     fn leaf_words(key: &Self::KeyPoint, weight: u128) -> [Fr; RATE];
-}
-
-pub(crate) mod sealed {
-    pub trait Sealed {}
 }
 
 /// A suite as files and the command line name it. [`with_suite!`](crate::with_suite) gives its type.

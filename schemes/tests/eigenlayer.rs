@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 use quorate_schemes::{
     Attestation, Bn254Eigenlayer as S, Bn254Poseidon, Committee, Domain, EncodingError, Error,
-    KeyError, Member, Message, PublicKey, Registration, SecretKey, Signature, Suite, SuiteId,
+    KeyError, Member, Message, Pop, PublicKey, Registration, SecretKey, Signature, Suite, Variant,
     bn254::Svdw,
     curves::{
         bn256::{Fq2, Fr, G1Affine, G2Affine},
@@ -130,10 +130,10 @@ fn a_bad_part_of_a_key_is_named() {
     for encoding in [compress(&outside), swapped, outside] {
         assert_eq!(read(&one, &encoding), KeyG2(Fault::NotInSubgroup));
     }
-    assert_eq!(PublicKey::<S>::from_bytes(&one), Err(Fault::MissingPart(SuiteId::Bn254Eigenlayer)));
+    assert_eq!(PublicKey::<S>::from_bytes(&one), Err(Fault::MissingPart("bn254-eigenlayer")));
     assert_eq!(
         PublicKey::<Bn254Poseidon>::from_parts(&one, Some(&two)),
-        Err(KeyG2(Fault::UnwantedPart(SuiteId::Bn254Poseidon)))
+        Err(KeyG2(Fault::UnwantedPart("bn254-poseidon")))
     );
 }
 
@@ -170,7 +170,7 @@ fn possession_is_proved_and_the_root_names_the_suite() {
     // What an operator signs when it is handed the bytes of a proof of possession as a payload.
     let payload = [b"quorate/bn254-eigenlayer/pop".as_slice(), &member(2).key.to_bytes()].concat();
     let digest = Message::new(Keccak256::digest(payload).to_vec()).unwrap();
-    let lured = SecretKey::from_bytes(&bytes(2)).unwrap().sign(&digest).ok();
+    let lured = SecretKey::from_bytes(&bytes(2)).unwrap().sign(&digest).ok().map(Pop::Pairing);
     let lured = Member::new(member(2).key, 1, lured);
     assert_eq!(Committee::new(Registration::Pop, vec![lured]), Err(Error::WrongPop(0)));
 

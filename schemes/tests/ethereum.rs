@@ -10,8 +10,8 @@ use std::{fs, path::Path};
 use num_bigint::BigUint;
 use outside_groups::{outside_g1, outside_g2};
 use quorate_schemes::{
-    Attestation, Bls12381Ethereum as S, Committee, EncodingError, Error, Member, Message,
-    PublicKey, Registration, SecretKey, Signature, Signers, Suite,
+    Attestation, Bls12381Ethereum as S, Committee, EncodingError, Error, Member, Message, Pop,
+    PublicKey, Registration, SecretKey, Signature, Signers, Suite, Variant,
     bls12_381::{g1_coordinates, g2_coordinates},
     blstrs::{G1Affine, G1Projective, G2Projective},
     curves::{
@@ -120,7 +120,7 @@ fn possession_has_its_own_domain() {
     let secret = SecretKey::<S>::generate();
     let mut member = Member::registered(&secret, 1);
     assert!(Committee::new(Registration::Pop, vec![member]).is_ok());
-    member.pop = Some(secret.sign(&Message::new(member.key.to_bytes()).unwrap()).unwrap());
+    member.pop = secret.sign(&Message::new(member.key.to_bytes()).unwrap()).ok().map(Pop::Pairing);
     assert_eq!(Committee::new(Registration::Pop, vec![member]), Err(Error::WrongPop(0)));
 }
 

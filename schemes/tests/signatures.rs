@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use quorate_schemes::{
     Attestation, Bn254Poseidon as S, Committee, Domain, EncodingError, Error, MAX_MEMBERS,
-    MAX_MESSAGE_BYTES, Member, Message, PublicKey, Registration, Root, SecretKey, Signature,
-    Signers, Statement, Suite, Threshold,
+    MAX_MESSAGE_BYTES, Member, Message, Pop, PublicKey, Registration, Root, SecretKey, Signature,
+    Signers, Statement, Threshold, Variant,
     bn254::Svdw,
     curves::{
         CurveAffine,
@@ -20,6 +20,10 @@ use sha3::{Digest, Keccak256};
 fn secrets(count: usize) -> Vec<SecretKey<S>> {
     let mut rng = ChaCha20Rng::seed_from_u64(1);
     (0..count).map(|_| SecretKey::from_rng(&mut rng)).collect()
+}
+
+fn pop_of(secret: &SecretKey<S>) -> Signature<S> {
+    Signature::from_bytes(&Pop::pairing(secret).to_bytes()).unwrap()
 }
 
 fn members(secrets: &[SecretKey<S>]) -> Vec<Member<S>> {
@@ -82,8 +86,10 @@ fn a_rogue_key_forges_without_registration_and_is_refused_with_it() {
     let rogue = key(attacker.public_key().point() - victim.public_key().point());
     // The best that the attacker can do is to sign the rogue key with the secret that they have.
     let sign = |bytes: &[u8]| attacker.sign(&message(bytes)).unwrap();
-    let members =
-        vec![Member::registered(&victim, 1), Member::new(rogue, 1, Some(sign(&rogue.to_bytes())))];
+    let members = vec![
+        Member::registered(&victim, 1),
+        Member::new(rogue, 1, Some(Pop::Pairing(sign(&rogue.to_bytes())))),
+    ];
 
     let unchecked = Committee::new(Registration::External, members.clone()).unwrap();
     let forgery = Attestation::new(message(b"a"), Signers::from_bytes(vec![0b11]), sign(b"a"));
@@ -93,9 +99,11 @@ fn a_rogue_key_forges_without_registration_and_is_refused_with_it() {
 
 #[test]
 fn the_batch_names_the_first_wrong_proof_even_when_two_cancel() {
-    let mut members = members(&secrets(70));
+    let secrets = secrets(70);
+    let mut members = members(&secrets);
     for (member, shift) in [(66, G2::generator()), (68, -G2::generator())] {
-        members[member].pop = Some(signature(shift + members[member].pop.unwrap().point()));
+        let shifted = signature(shift + pop_of(&secrets[member]).point());
+        members[member].pop = Some(Pop::Pairing(shifted));
     }
     assert_eq!(Committee::new(Registration::Pop, members.clone()), Err(Error::WrongPop(66)));
     members[3].pop = None;
@@ -105,11 +113,11 @@ fn the_batch_names_the_first_wrong_proof_even_when_two_cancel() {
 #[test]
 fn a_proof_of_possession_has_its_own_domain_and_covers_both_coordinates() {
     let secret = &secrets(1)[0];
-    let (own, pop) = (secret.public_key(), secret.prove_possession());
+    let (own, pop) = (secret.public_key(), pop_of(secret));
     let as_message = secret.sign(&message(&own.to_bytes())).unwrap();
     let negated = (key(-G1::from(own.point())), signature(-G2::from(pop.point())));
     for (key, pop) in [(own, as_message), negated] {
-        let members = vec![Member::new(key, 1, Some(pop))];
+        let members = vec![Member::new(key, 1, Some(Pop::Pairing(pop)))];
         assert_eq!(Committee::new(Registration::Pop, members), Err(Error::WrongPop(0)));
     }
 }
@@ -210,7 +218,7 @@ proptest! {
     #[test]
     fn a_changed_encoding_is_never_the_same_point(byte in 0..128usize, flip in 1..=255u8) {
         let secret = &secrets(1)[0];
-        let (own, pop) = (secret.public_key(), secret.prove_possession());
+        let (own, pop) = (secret.public_key(), pop_of(secret));
         let (mut key_bytes, mut pop_bytes) = (own.to_bytes(), pop.to_bytes());
         prop_assert_eq!(PublicKey::from_bytes(&key_bytes), Ok(own));
         prop_assert_eq!(Signature::from_bytes(&pop_bytes), Ok(pop));

@@ -12,7 +12,7 @@
 
 use num_bigint::BigUint;
 use quorate_schemes::{
-    Bn254Eigenlayer, Domain, Suite,
+    Bn254Eigenlayer, Domain, Variant,
     curves::bn256::{Fq, G1Affine, G2Affine},
     poseidon::RATE,
 };

@@ -1,7 +1,7 @@
 //! The signature check of `bls12-381-ethereum`. The verifier hashes the message to G2.
 
 use quorate_schemes::{
-    Bls12381Ethereum, Domain, Suite,
+    Bls12381Ethereum, Domain, Variant,
     bls12_381::{g1_coordinates, g2_coordinates},
     blstrs::G1Affine,
     curves::{bls12_381::Fq, group::prime::PrimeCurveAffine},

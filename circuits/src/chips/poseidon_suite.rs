@@ -1,7 +1,7 @@
 //! The signature check of `bn254-poseidon`, whose hash to G2 is in the circuit.
 
 use quorate_schemes::{
-    Bn254Poseidon, Domain, Suite,
+    Bn254Poseidon, Domain, Variant,
     curves::bn256::{Fq, G1Affine, G2Affine},
 };
 

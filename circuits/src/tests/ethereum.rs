@@ -1,7 +1,7 @@
 //! The suite `bls12-381-ethereum`: its packing, its public points and its subgroups.
 
 use quorate_schemes::{
-    Bls12381Ethereum as S, Domain, Suite,
+    Bls12381Ethereum as S, Domain, Suite, Variant,
     bls12_381::g1_coordinates,
     blstrs::{G1Affine, G2Affine, G2Projective, Scalar},
     curves::{

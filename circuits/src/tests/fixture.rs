@@ -2,7 +2,7 @@
 
 use quorate_schemes::{
     Attestation, Bn254Poseidon as S, Committee, Domain, Member, Message, PublicKey, Registration,
-    SecretKey, Signature, Signers, Suite,
+    SecretKey, Signature, Signers, Suite, Variant,
     curves::{
         bn256::{G1Affine, G2Affine},
         ff::{Field, PrimeField},

@@ -3,7 +3,7 @@
 //! A foreign equation that does not hold shows as its quotient failing a range check.
 
 use quorate_schemes::{
-    Bn254Poseidon as S, Committee, Domain, Error, Member, Registration, Signers, Suite,
+    Bn254Poseidon as S, Committee, Domain, Error, Member, Pop, Registration, Signers, Suite,
     bn254::{MessageWords, Svdw, domain_tag},
     curves::{
         bn256::{BN_X, Fq, Fq2, G1Affine, G2Affine},
@@ -258,7 +258,8 @@ fn forgery_10_the_signature_is_in_the_subgroup_and_not_infinity() {
 fn forgery_11_a_rogue_key_gets_no_seat() {
     let [victim] = scalars();
     let rogue = public_key(attacker() - victim);
-    let member = Member::new(rogue, 1, Some(signature(attacker(), &rogue.to_bytes())));
+    let member =
+        Member::new(rogue, 1, Some(Pop::Pairing(signature(attacker(), &rogue.to_bytes()))));
     assert_eq!(Committee::new(Registration::Pop, vec![member]), Err(Error::WrongPop(0)));
 
     let mut case = Case::signed_by(&[0, 1]);

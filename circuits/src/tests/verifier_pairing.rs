@@ -1,7 +1,7 @@
 //! With the pairing in the verifier, the points that the circuit hands over.
 
 use quorate_schemes::{
-    Bn254Eigenlayer, Bn254Poseidon, Domain, Signers, Suite, curves::bn256::Fq, packing::Packing,
+    Bn254Eigenlayer, Bn254Poseidon, Domain, Signers, Variant, curves::bn256::Fq, packing::Packing,
 };
 
 use super::{

@@ -75,9 +75,9 @@ impl Update {
     fn read(object: &Object<'_>) -> Result<Self, Error> {
         let attested = header(&object.field("attested_header")?)?;
         // An update without a next committee has none, or one under a branch of zeros.
-        let next = object.optional("next_sync_committee").filter(|field| !field.is_null());
+        let next = object.given("next_sync_committee");
         let next = next.map(|_| claimed(object, "next_sync_committee")).transpose()?;
-        let finalized = object.optional("finalized_header").filter(|field| !field.is_null());
+        let finalized = object.given("finalized_header");
         let finalized = finalized.map(|field| {
             Ok(Claimed { value: header(&field)?, branch: branch(object, "finality_branch")? })
         });

@@ -29,6 +29,17 @@ impl Document {
             .map_err(|fault| Error(fault.into()))
     }
 
+    /// The lines that are not blank, each with its number from 1. A damaged one spoils no other.
+    pub fn lines(bytes: Vec<u8>) -> Vec<(usize, Result<Self, Error>)> {
+        let bytes = text::decode(bytes.clone()).map_or(bytes, String::into_bytes);
+        let line = |bytes: &[u8]| match str::from_utf8(bytes) {
+            Ok(text) => Ok(Self(Zeroizing::new(text.into()))),
+            Err(_) => Err(Error("the line is not text".into())),
+        };
+        let lines = (1..).zip(bytes.split(|&byte| byte == b'\n').map(line));
+        lines.filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.text().is_err())).collect()
+    }
+
     /// The object that the file holds.
     pub fn object(&self) -> Result<Object<'_>, Error> {
         let raw = serde_json::from_str(self.text()?).map_err(not_json)?;
@@ -68,6 +79,11 @@ pub struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
+    /// A fault in this object.
+    pub fn error(&self, problem: impl fmt::Display) -> Error {
+        Error(format!("{}{problem}", self.place))
+    }
+
     /// A field that must be there.
     pub fn field(&self, name: &str) -> Result<Field<'a>, Error> {
         self.optional(name).ok_or_else(|| Error(format!("{}{name}: missing", self.place)))
@@ -76,6 +92,11 @@ impl<'a> Object<'a> {
     /// A field that may be absent. A `null` is not absent.
     pub fn optional(&self, name: &str) -> Option<Field<'a>> {
         self.fields.get(name).map(|raw| Field { place: format!("{}{name}: ", self.place), raw })
+    }
+
+    /// A field that may be absent or `null`.
+    pub fn given(&self, name: &str) -> Option<Field<'a>> {
+        self.optional(name).filter(|field| !field.is_null())
     }
 
     /// Refuses any field but the `known`, for objects in which a misspelt name would go unnoticed.
@@ -156,6 +177,11 @@ impl<'a> Field<'a> {
     /// A string, trimmed.
     pub fn text(&self) -> Result<String, Error> {
         Ok(self.string("a string")?.trim().to_owned())
+    }
+
+    /// A string that names a `T`.
+    pub fn name<T: FromStr<Err: fmt::Display>>(&self) -> Result<T, Error> {
+        self.text()?.parse().map_err(|problem| self.error(problem))
     }
 
     /// A string of hex.

@@ -6,7 +6,7 @@ use halo2_base::{
 };
 use quorate_circuits::Columns;
 use quorate_schemes::{
-    Bn254Poseidon, Suite,
+    Bn254Poseidon, Variant,
     curves::{
         bn256::{Fr, G1Affine, G2Affine},
         group::prime::PrimeCurveAffine,
@@ -117,6 +117,6 @@ impl Accumulator {
 
     pub(super) fn holds(self, tau: G2Affine) -> bool {
         let [left, right] = self.0;
-        Bn254Poseidon::pairings_cancel(&[(left, G2Affine::generator()), (-right, tau)])
+        Bn254Poseidon::pairings_cancel(2, |i| [(left, G2Affine::generator()), (-right, tau)][i])
     }
 }

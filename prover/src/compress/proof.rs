@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Error, Fingerprint, PairingPoints, Rejection,
     backend::Hash,
-    proof::{Opened, hold_to},
+    verify::{Opened, hold_to},
 };
 
 /// What is left of an inner proof.

@@ -2,7 +2,7 @@
 
 use alloy_sol_types::SolCall;
 use num_bigint::BigUint;
-use quorate_schemes::{Bls12381Ethereum, Bn254Poseidon, Domain, Statement, Suite, SuiteId};
+use quorate_schemes::{Bls12381Ethereum, Bn254Poseidon, Domain, Statement, SuiteId, Variant};
 use revm::primitives::U256;
 
 use super::{Update, abi, eip2537, update::Action};

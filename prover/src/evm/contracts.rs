@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use minijinja::{Environment, UndefinedBehavior, context};
 use quorate_circuits::{Pairing, WEIGHT_SUM_BITS};
 use quorate_schemes::{
-    Bn254Poseidon, MAX_MESSAGE_BYTES, Suite, SuiteId,
+    Bn254Poseidon, MAX_MESSAGE_BYTES, SuiteId, Variant,
     curves::{
         bn256::{Fq, Fr, G2Affine},
         ff::PrimeField,

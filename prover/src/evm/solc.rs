@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    env, fs,
+    fs,
     io::{self, Seek, Write},
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -45,7 +45,7 @@ impl Solc {
             Some(version) => format!("the solc on the PATH is {version}"),
             None => "there is no solc on the PATH".to_owned(),
         };
-        let path = cache()?.join(format!("soljson-{PINNED}.cjs"));
+        let path = crate::files::cache_folder()?.join(format!("soljson-{PINNED}.cjs"));
         let cached = fs::read(&path).is_ok_and(|script| is_pinned(&script));
         if version_of("node").is_none() || !cached && version_of("npm").is_none() {
             return Err(Error::Evm(format!(
@@ -136,14 +136,6 @@ fn is_suitable(version: &str) -> bool {
 
 fn is_pinned(script: &[u8]) -> bool {
     hex::encode(Sha3_256::digest(script)) == PINNED_HASH
-}
-
-fn cache() -> Result<PathBuf, Error> {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-    let folder = variable("QUORATE_CACHE").or_else(|| Some(shared()?.join("quorate")));
-    let folder = folder.ok_or_else(|| Error::Evm("there is no home: set QUORATE_CACHE".into()))?;
-    Ok(std::path::absolute(folder)?)
 }
 
 fn install(path: &Path) -> Result<(), Error> {

@@ -5,8 +5,8 @@ use alloy_sol_types::{SolCall, SolValue};
 use num_bigint::BigUint;
 use quorate_circuits::{CircuitSuite, Pairing, public_input_count};
 use quorate_schemes::{
-    Bls12381Ethereum, Bn254Eigenlayer, Bn254Poseidon, MAX_MEMBERS, Message, Signers, Suite,
-    SuiteId,
+    Bls12381Ethereum, Bn254Eigenlayer, Bn254Poseidon, MAX_MEMBERS, Message, Signers, SuiteId,
+    Variant,
     bn254::Svdw,
     curves::{
         bn256::{Fq, Fq2, G1Affine},

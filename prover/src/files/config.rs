@@ -46,7 +46,7 @@ fn parse(file: &Object<'_>) -> Result<SetupConfig, json::Error> {
         &Row::FIELDS,
         "a config has suite, degree, lookup_bits, limb_bits, num_limbs and columns",
     )?;
-    let suite = file.optional("suite").as_ref().map(super::suite).transpose()?;
+    let suite = file.optional("suite").map(|field| field.name()).transpose()?;
     if !is_quorum(file)? {
         return Err(file
             .field("circuit")?
@@ -69,5 +69,5 @@ fn is_quorum(row: &Object<'_>) -> Result<bool, json::Error> {
 }
 
 fn number<T: FromStr>(file: &Object<'_>, name: &str) -> Result<Option<T>, json::Error> {
-    file.optional(name).filter(|field| !field.is_null()).map(|field| field.integer()).transpose()
+    file.given(name).map(|field| field.integer()).transpose()
 }

@@ -1,6 +1,7 @@
 //! Bounded reads and atomic writes.
 
 use std::{
+    env,
     fs::{self, File},
     io::{self, BufWriter, Read, Write},
     path::{Path, PathBuf},
@@ -37,6 +38,29 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<(), Error> {
     Draft::new(path.as_ref(), |_| Ok(())).map(drop)
 }
 
+/// The one name of a file that may not exist yet, whichever links and dots lead to it.
+pub fn resolve(path: impl AsRef<Path>) -> PathBuf {
+    let path = std::path::absolute(&path).unwrap_or_else(|_| path.as_ref().to_owned());
+    fs::canonicalize(&path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => {
+            let joined = resolve(folder).join(name);
+            fs::canonicalize(&joined).unwrap_or(joined)
+        }
+        (Some(folder), None) => resolve(folder).parent().unwrap_or(folder).to_owned(),
+        (None, _) => path,
+    })
+}
+
+/// Where downloads are kept: `QUORATE_CACHE`, or else `quorate` in the user's cache.
+pub fn cache_folder() -> Result<PathBuf, Error> {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
+    let folder = variable("QUORATE_CACHE").or_else(|| Some(shared()?.join("quorate")));
+    let folder =
+        folder.ok_or_else(|| Error::Usage("there is no home: set QUORATE_CACHE".into()))?;
+    Ok(std::path::absolute(folder)?)
+}
+
 /// A file that is complete and on the disk, under a temporary name. Dropping it removes it.
 pub(crate) struct Draft {
     file: NamedTempFile,
@@ -48,20 +72,46 @@ impl Draft {
         path: &Path,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Self, Error> {
+        Self::with_mode(path, 0o666, write)
+    }
+
+    /// One that only its owner can read, from its first byte on.
+    pub(super) fn secret(path: &Path, text: &str) -> Result<Self, Error> {
+        if path.symlink_metadata().is_ok() {
+            return Err(
+                Error::Usage("it exists, and no key is written over a file".into()).in_file(path)
+            );
+        }
+        Self::with_mode(path, 0o600, |file| file.write_all(text.as_bytes()))
+    }
+
+    #[cfg_attr(not(unix), allow(unused_variables, reason = "only Unix has modes"))]
+    fn with_mode(
+        path: &Path,
+        mode: u32,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Self, Error> {
         in_file(path, || {
+            // Through a symbolic link, so that the link stays one.
+            let path = resolve(path);
             if path.exists() && !path.is_file() {
                 return Err(io::Error::other("it exists, and is not a regular file").into());
             }
-            // Through a symbolic link, so that the link stays one.
-            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            if super::secret::is_at(&path) {
+                return Err(Error::Usage(
+                    "it holds a secret key, which is never overwritten".into(),
+                ));
+            }
             let folder = path.parent().unwrap_or(&path);
             fs::create_dir_all(folder)?;
             let mut builder = tempfile::Builder::new();
             #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
             let file = builder.prefix(".quorate-").tempfile_in(folder)?;
 
-            let mut writer = BufWriter::with_capacity(1 << 20, file.as_file());
+            // A buffer would keep a copy of a secret.
+            let buffer = if mode == 0o600 { 0 } else { 1 << 20 };
+            let mut writer = BufWriter::with_capacity(buffer, file.as_file());
             write(&mut writer)?;
             writer.into_inner().map_err(io::Error::from)?.sync_all()?;
             Ok(Self { file, path })
@@ -76,6 +126,13 @@ impl Draft {
     pub(crate) fn publish(self) -> Result<(), Error> {
         in_file(&self.path, || {
             Ok(self.file.persist(&self.path).map(drop).map_err(io::Error::from)?)
+        })
+    }
+
+    /// The same, unless something has that name by now.
+    pub(super) fn publish_new(self) -> Result<(), Error> {
+        in_file(&self.path, || {
+            Ok(self.file.persist_noclobber(&self.path).map(drop).map_err(io::Error::from)?)
         })
     }
 }

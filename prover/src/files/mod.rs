@@ -6,8 +6,11 @@ mod attestation;
 mod committee;
 mod config;
 pub(crate) mod disk;
+mod jobs;
 mod key;
+mod partial;
 mod proof;
+mod secret;
 mod signatures;
 
 use std::path::{Path, PathBuf};
@@ -15,7 +18,7 @@ use std::path::{Path, PathBuf};
 use quorate_data_gen::{
     Dataset,
     beacon::{Bootstrap, Update},
-    json::{self, Document, Field, Object},
+    json::{Document, Object},
     prototype,
 };
 use quorate_schemes::{Bn254Poseidon, SuiteId};
@@ -24,8 +27,11 @@ use serde_json::Value;
 pub use attestation::{read_attestation, write_attestation};
 pub use committee::{CommitteeFile, read_committee, write_committee};
 pub use config::read_setup_config;
-pub use disk::{check_writable, read_message};
+pub use disk::{cache_folder, check_writable, read_message, resolve};
+pub use jobs::{Job, JobLine, read_jobs};
+pub use partial::{Partial, read_partial, write_partial};
 pub use proof::{read_compressed_proof, read_proof, write_compressed_proof, write_proof};
+pub use secret::{Secret, SecretFile, write_secrets};
 pub use signatures::{Aggregated, Dropped, aggregate_signatures, write_signatures};
 
 use crate::{Error, error::in_file};
@@ -70,7 +76,7 @@ impl File {
             let version = file.field("version")?;
             match version.integer::<u32>()? {
                 VERSION => {
-                    let suite = suite(&file.field("suite")?)?;
+                    let suite = file.field("suite")?.name()?;
                     Ok(Self { path: path.to_owned(), document, suite })
                 }
                 other => Err(version
@@ -96,10 +102,6 @@ impl File {
         in_file(&self.path, || Error::unless_suite(expected, self.suite))?;
         self.parse(parse)
     }
-}
-
-pub(crate) fn suite(field: &Field<'_>) -> Result<SuiteId, json::Error> {
-    field.text()?.parse().map_err(|error: quorate_schemes::Error| field.error(error))
 }
 
 /// A file's text: the version and suite, then `fields`.

@@ -68,7 +68,7 @@ fn claim(object: &Object<'_>) -> Result<Claim, json::Error> {
 }
 
 fn pairing_points(file: &Object<'_>) -> Result<Option<PairingPoints>, json::Error> {
-    let is_absent = |name: &str| file.optional(name).is_none_or(|field| field.is_null());
+    let is_absent = |name: &str| file.given(name).is_none();
     if is_absent("signature") && KEY.into_iter().all(is_absent) {
         return Ok(None);
     }

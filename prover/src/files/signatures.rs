@@ -10,13 +10,13 @@ use serde_json::{Value, json};
 use super::{File, attestation::message, hex};
 use crate::{Attestation, Committee, Error};
 
-/// What a file of shares came to.
+/// What files of shares came to.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Aggregated<S: Suite> {
     /// The sum of the good shares, if there are any.
     pub attestation: Option<Attestation<S>>,
-    /// The others, in the file's order.
+    /// The others, in the files' order.
     pub dropped: Vec<Dropped>,
 }
 
@@ -24,7 +24,7 @@ pub struct Aggregated<S: Suite> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Dropped {
-    /// Where it stands in the file's list, counting from 0.
+    /// Where it stands in the files' lists, one after the other, counting from 0.
     pub share: usize,
     /// Whose it claims to be, if that can be read.
     pub member: Option<usize>,
@@ -34,33 +34,48 @@ pub struct Dropped {
 
 /// Reads shares, verifies them, and adds up the good ones: see [`Attestation::collect`]. A share
 /// that cannot be read is dropped like a wrong one, so that no member can hold up the others.
+/// All files must be about one message.
 pub fn aggregate_signatures<S: Suite>(
-    path: impl AsRef<Path>,
+    paths: &[impl AsRef<Path>],
     committee: &Committee<S>,
 ) -> Result<Aggregated<S>, Error> {
-    File::open(path.as_ref())?.parse_as(S::ID, |file| {
-        let (message, items) = (message(file)?, file.field("signatures")?.items("share")?);
-        let read: Vec<_> = items.par_iter().enumerate().map(share).collect();
-        let (mut places, mut shares, mut dropped) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, share) in read.into_iter().enumerate() {
-            match share {
-                Ok(share) => {
-                    places.push(place);
-                    shares.push(share);
-                }
-                Err(unreadable) => dropped.push(unreadable),
+    let (mut first, mut read) = (None, Vec::new());
+    for path in paths {
+        File::open(path.as_ref())?.parse_as(S::ID, |file| {
+            let (own, items) = (message(file)?, file.field("signatures")?.items("share")?);
+            S::check_message(own.as_bytes())?;
+            if *first.get_or_insert_with(|| own.clone()) != own {
+                let other = paths[0].as_ref().display();
+                return Err(Error::Usage(format!(
+                    "message: it and {other} disagree, so leave one out"
+                )));
             }
-        }
+            let places = read.len()..read.len() + items.len();
+            read.par_extend(places.into_par_iter().zip(&items).map(share));
+            Ok(())
+        })?;
+    }
+    let message = first.ok_or(quorate_schemes::Error::NoSigners)?;
 
-        let collected = Attestation::collect(committee, message, &shares)?;
-        dropped.extend(collected.dropped.into_iter().map(|(i, fault)| Dropped {
-            share: places[i],
-            member: Some(shares[i].0),
-            reason: fault.to_string(),
-        }));
-        dropped.sort_by_key(|dropped| dropped.share);
-        Ok(Aggregated { attestation: collected.attestation, dropped })
-    })
+    let (mut places, mut shares, mut dropped) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, share) in read.into_iter().enumerate() {
+        match share {
+            Ok(share) => {
+                places.push(place);
+                shares.push(share);
+            }
+            Err(unreadable) => dropped.push(unreadable),
+        }
+    }
+
+    let collected = Attestation::collect(committee, message, &shares)?;
+    dropped.extend(collected.dropped.into_iter().map(|(i, fault)| Dropped {
+        share: places[i],
+        member: Some(shares[i].0),
+        reason: fault.to_string(),
+    }));
+    dropped.sort_by_key(|dropped| dropped.share);
+    Ok(Aggregated { attestation: collected.attestation, dropped })
 }
 
 fn share<S: Suite>((place, item): (usize, &Field<'_>)) -> Result<(usize, Signature<S>), Dropped> {

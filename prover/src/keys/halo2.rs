@@ -6,7 +6,7 @@ use halo2_base::halo2_proofs::{
 };
 use quorate_data_gen::json::{self, Object};
 use quorate_schemes::{
-    Bn254Poseidon, Suite, SuiteId,
+    Bn254Poseidon, SuiteId, Variant,
     curves::{
         bn256::{Fr, G1Affine, G2Affine},
         ff::PrimeField,

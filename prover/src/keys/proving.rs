@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use quorate_circuits::TraceCircuit;
 
 use super::{Halo2Key, PROVING_FILE, VERIFYING_FILE, VerifyingKey, proving_file};
-use crate::{Error, Plan, Srs, backend, machine::check_memory, plan::proving_memory, srs::Powers};
+use crate::{Error, Plan, Srs, backend, machine::check_memory, srs::Powers};
 
 /// Proves for every committee up to a capacity.
 #[derive(Debug)]
@@ -51,7 +51,7 @@ impl ProvingKey {
 
     /// Reads the `proving.key` in `folder` that belongs to `verifier`.
     pub fn read(folder: impl AsRef<Path>, verifier: VerifyingKey) -> Result<Self, Error> {
-        check_memory("proving", proving_memory(verifier.layout()))?;
+        check_memory("proving", verifier.proving_memory())?;
         let (powers, key) =
             proving_file::read(folder.as_ref(), verifier.fingerprint(), &verifier.halo2.key)?;
         Ok(Self { verifier, powers, key })

@@ -6,7 +6,7 @@ use quorate_circuits::{
     Layout, MerkleChip, Pairing, Parameters, QuorumChip, Strips, public_input_count,
 };
 use quorate_data_gen::json::Object;
-use quorate_schemes::{Bn254Poseidon, Suite, SuiteId, with_suite};
+use quorate_schemes::{Bn254Poseidon, SuiteId, Variant, with_suite};
 use serde_json::{Value, json};
 
 use super::{Commitments, Halo2Key, VERIFYING_FILE, check_fingerprint, fingerprint_of};
@@ -104,6 +104,11 @@ impl VerifyingKey {
         Fingerprint::of(&Bn254Poseidon::encode_signature(&self.halo2.tau))
     }
 
+    /// About the peak memory of proving under this key, in bytes.
+    pub fn proving_memory(&self) -> u64 {
+        crate::plan::proving_memory(self.layout())
+    }
+
     /// The length of every proof under this key but the compressible ones, which are shorter.
     pub fn proof_bytes(&self) -> usize {
         backend::proof_length(Hash::Keccak, self.halo2.key.cs())
@@ -120,7 +125,7 @@ impl Stored {
         let capacity = file.field("capacity")?.integer()?;
         MerkleChip::check_capacity(capacity)?;
         let pairing = match file.optional("pairing") {
-            Some(field) => field.text()?.parse::<Pairing>().map_err(|error| field.error(error))?,
+            Some(field) => field.name()?,
             None => Pairing::Circuit,
         };
         let number = |name| file.field(name)?.integer::<u32>();

@@ -82,6 +82,12 @@ impl Srs {
         )))
     }
 
+    /// Checks that the file has 2^`degree` powers of its tau, as making keys of that degree would.
+    pub fn check(&self, degree: u32) -> Result<(), Error> {
+        quorate_circuits::Layout::check_degree(degree)?;
+        self.load(degree).map(drop)
+    }
+
     /// The first 2^`degree` powers, checked against tau.
     pub(crate) fn load(&self, degree: u32) -> Result<Powers, Error> {
         match &self.0 {

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use quorate_schemes::{
-    Bn254Poseidon, Signature, Suite,
+    Bn254Poseidon, Signature, Variant,
     curves::{
         CurveAffine,
         bn256::{Fq, Fq2, Fr, G1Affine, G2Affine},

@@ -5,7 +5,7 @@ use halo2_base::halo2_proofs::{
     poly::commitment::ParamsProver,
 };
 use quorate_schemes::{
-    Bn254Poseidon, Suite,
+    Bn254Poseidon, Variant,
     curves::{
         bn256::{Fr, G1Affine, G2Affine},
         ff::{Field, PrimeField},
@@ -44,7 +44,9 @@ impl Powers {
             |points: &[G1Affine]| best_multiexp(&random[..points.len()], points).to_affine();
         let (lower, upper) = (combine(&monomial[..size - 1]), combine(&monomial[1..]));
         if monomial[0] != G1Affine::generator()
-            || !Bn254Poseidon::pairings_cancel(&[(lower, tau), (-upper, G2Affine::generator())])
+            || !Bn254Poseidon::pairings_cancel(2, |i| {
+                [(lower, tau), (-upper, G2Affine::generator())][i]
+            })
         {
             return Err(Error::damaged("its G1 points are not the powers of its tau"));
         }

@@ -73,10 +73,7 @@ fn grid(
         rows: vec![Request { circuit: circuit.unwrap_or(implied), ..Request::default() }],
     };
     if circuit.is_none() {
-        let name = |field: &Field<'_>| {
-            field.text()?.parse().map_err(|problem: String| field.error(problem))
-        };
-        grid.span(&["circuit"], name, |row, circuit| row.circuit = circuit)?;
+        grid.span(&["circuit"], |field| field.name(), |row, circuit| row.circuit = circuit)?;
     }
     grid.span(&["dataset"], |field| dataset(field, folder), |row, dataset| row.dataset = dataset)?;
     grid.span(&["members", "num_origin"], number, |row, members| row.members = members)?;
@@ -90,7 +87,7 @@ fn grid(
 }
 
 fn check_suite(field: &Field<'_>) -> Result<(), json::Error> {
-    match files::suite(field)? {
+    match field.name()? {
         SuiteId::Bn254Poseidon => Ok(()),
         other => Err(field.error(format!("sweeps take {}, not {other}", SuiteId::Bn254Poseidon))),
     }

@@ -25,15 +25,15 @@ impl Estimate {
         let [advice, copied, fixed, lookups] =
             [columns.advice, columns.copied, columns.fixed, columns.lookups].map(|n| n as f64);
         let unit = probe_seconds() * 2f64.powi(degree as i32 - PROBE_DEGREE as i32);
-        // halo2-base keeps far more for each cell than a trace does, and its gate's lower degree
-        // needs more permutation products.
-        let (per_copy, bytes_per_cell) =
-            if circuit == Circuit::Quorum { (1.0, 0) } else { (1.7, 200) };
+        // halo2-base keeps far more for each cell than a trace does, its gate's lower degree needs
+        // more permutation products, and it is proved by halo2's own prover.
+        let (per_copy, bytes_per_cell, prover) =
+            if circuit == Circuit::Quorum { (1.0, 0, 0.25) } else { (1.7, 200, 1.0) };
         let tenths = |seconds: f64| (seconds * 10.0).round() / 10.0;
         Self {
             keygen_seconds: tenths(unit * (4.0 + 0.5 * fixed + per_copy * copied)),
             prove_seconds: tenths(
-                unit * (6.0 + advice + 0.45 * fixed + per_copy * copied + 3.8 * lookups),
+                prover * unit * (6.0 + advice + 0.45 * fixed + per_copy * copied + 3.8 * lookups),
             ),
             memory_bytes: memory_of(columns, degree) + bytes_per_cell * cells as u64,
         }

@@ -15,6 +15,9 @@ pub(super) struct Hardware {
     /// Only where it proves.
     gpu: Option<String>,
     asm: bool,
+    /// Whether the prover multiplies with AVX-512.
+    #[serde(default)]
+    ifma: bool,
 }
 
 impl Hardware {
@@ -31,6 +34,7 @@ impl Hardware {
             gpu: (device == Device::Gpu)
                 .then(|| gpu_name().unwrap_or_else(|| "an NVIDIA GPU".into())),
             asm: cfg!(all(feature = "asm", target_arch = "x86_64")),
+            ifma: crate::backend::cpu::products::uses_ifma(),
         }
     }
 }
@@ -38,8 +42,8 @@ impl Hardware {
 /// The memory is left out: what the kernel reports of it moves from one boot to the next.
 impl PartialEq for Hardware {
     fn eq(&self, other: &Self) -> bool {
-        (&self.cpu, self.cores, &self.gpu, self.asm)
-            == (&other.cpu, other.cores, &other.gpu, other.asm)
+        (&self.cpu, self.cores, &self.gpu, self.asm, self.ifma)
+            == (&other.cpu, other.cores, &other.gpu, other.asm, other.ifma)
     }
 }
 

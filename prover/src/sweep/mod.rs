@@ -17,7 +17,7 @@ mod worker;
 use std::{
     collections::HashMap,
     fs::{self, File, TryLockError},
-    io::ErrorKind,
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
@@ -62,6 +62,18 @@ struct Results {
     rows: Vec<Row>,
 }
 
+impl Results {
+    fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        match serde_json::from_slice::<Self>(bytes).map_err(io::Error::from)? {
+            results if results.version == files::VERSION => Ok(results),
+            Self { version, .. } => Err(Error::Sweep(format!("it has version {version}"))),
+        }
+    }
+}
+
+const OTHER_CONDITIONS: &str =
+    "it was measured with another version, machine, device, --threads or --repeat";
+
 /// What must be the same for rows to stand in one table.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Conditions {
@@ -85,8 +97,8 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Takes over the rows that `folder` has measured, unless `fresh`. It refuses to drop any.
-    pub fn open(
+    /// Under this machine's conditions.
+    fn open_here(
         folder: &Path,
         requests: Vec<Request>,
         options: Options,
@@ -106,6 +118,51 @@ impl Sweep {
             threads,
             repeat,
         };
+        Self::open_under(conditions, folder, requests, options, fresh)
+    }
+
+    /// Takes over the rows that `folder` has measured, unless `fresh`, and those of `parts`: the
+    /// results of parts of the config, on machines of one kind. It refuses to drop any.
+    pub fn open(
+        folder: &Path,
+        requests: Vec<Request>,
+        parts: &[PathBuf],
+        options: Options,
+        fresh: bool,
+    ) -> Result<Self, Error> {
+        let read = |path: &PathBuf| in_file(path, || Results::parse(&fs::read(path)?));
+        let results = parts.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        let Some(conditions) = results.first().map(|first| first.conditions.clone()) else {
+            return Self::open_here(folder, requests, options, fresh);
+        };
+        let mut sweep = Self::open_under(conditions, folder, requests, options, fresh)?;
+        let mut filled = vec![false; sweep.slots.len()];
+        for (path, part) in parts.iter().zip(results) {
+            let refuse = |problem: String| Error::Sweep(problem).in_file(path);
+            if part.conditions != sweep.conditions {
+                return Err(refuse(format!("{OTHER_CONDITIONS} than {}", parts[0].display())));
+            }
+            for row in part.rows {
+                let slot =
+                    (0..filled.len()).find(|&i| !filled[i] && sweep.slots[i].0 == row.request);
+                let slot =
+                    slot.ok_or_else(|| refuse("it has a row that this config does not".into()))?;
+                filled[slot] = true;
+                if !sweep.is_measured(slot) {
+                    sweep.slots[slot].1 = Some(row);
+                }
+            }
+        }
+        Ok(sweep)
+    }
+
+    fn open_under(
+        conditions: Conditions,
+        folder: &Path,
+        requests: Vec<Request>,
+        options: Options,
+        fresh: bool,
+    ) -> Result<Self, Error> {
         let path = folder.join("results.json");
         files::check_writable(&path)?;
         let lock = in_file(folder, || {
@@ -182,15 +239,11 @@ fn measured_rows(path: &Path, conditions: &Conditions) -> Result<Vec<Row>, Error
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         other => other?,
     };
-    let mut results: Results = serde_json::from_slice(&bytes)
+    let mut results = Results::parse(&bytes)
         .map_err(|error| conflict(&format!("it cannot be resumed from ({error})")))?;
     results.rows.retain(Row::is_measured);
-    if results.version != files::VERSION
-        || !results.rows.is_empty() && results.conditions != *conditions
-    {
-        return Err(conflict(
-            "it was measured with another version, machine, device, --threads or --repeat",
-        ));
+    if !results.rows.is_empty() && results.conditions != *conditions {
+        return Err(conflict(OTHER_CONDITIONS));
     }
     Ok(results.rows)
 }

@@ -36,8 +36,8 @@ pub(super) fn markdown(results: &Results) -> String {
     let conditions = &results.conditions;
     format!(
         "# Results\n\n{}. Device: {}. Threads: {}. Proofs for each median: {}.\n\n{}\nA figure after ~ is an estimate for the CPU.\n",
-        conditions.hardware,
-        conditions.device,
+        escape(&conditions.hardware.to_string()),
+        escape(&conditions.device),
         conditions.threads,
         conditions.repeat,
         markdown_table(&results.rows),

@@ -1,7 +1,7 @@
 //! Light-client data of a made-up chain. Its hashing shares no code with the importer's.
 
 use quorate::schemes::{
-    Bls12381Ethereum as S, Domain, Suite,
+    Bls12381Ethereum as S, Domain, Variant,
     blstrs::{G1Affine, Scalar},
     curves::group::prime::PrimeCurveAffine,
 };

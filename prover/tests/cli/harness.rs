@@ -51,16 +51,15 @@ impl Run {
 
 /// Runs `quorate --json` with the words of `line`, in `folder`.
 pub fn quorate(folder: &Path, line: &str) -> Run {
-    // halo2 would take this as the highest degree of a gate.
-    Run::of(
-        Command::new(BINARY)
-            .current_dir(folder)
-            .env("MAX_DEGREE", "many")
-            .env("NO_PROXY", "*")
-            .env("no_proxy", "*")
-            .arg("--json")
-            .args(line.split_whitespace()),
-    )
+    Run::of(&mut command(folder, line))
+}
+
+pub fn command(folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(BINARY);
+    // halo2 would take MAX_DEGREE as the highest degree of a gate.
+    command.envs([("MAX_DEGREE", "many"), ("NO_PROXY", "*"), ("no_proxy", "*")]);
+    command.current_dir(folder).arg("--json").args(line.split_whitespace());
+    command
 }
 
 pub fn scratch() -> TempDir {
@@ -134,3 +133,6 @@ impl Shared {
         )
     }
 }
+
+/// The flags that give keys for 8 members which prove in a fraction of a second.
+pub const QUICK: &str = "--suite bn254-eigenlayer --pairing verifier --capacity 8 --insecure-srs";

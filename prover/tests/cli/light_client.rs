@@ -7,7 +7,7 @@ use quorate::{
     evm::{Call, Chain, Contracts, Solc, Update, abi},
     files,
     schemes::{
-        Bn254Eigenlayer as S, Domain, Message, Signature, Signers, Suite,
+        Bn254Eigenlayer as S, Domain, Message, Signature, Signers, Suite, Variant,
         curves::{
             bn256::{Fr, G1Affine},
             group::Curve,

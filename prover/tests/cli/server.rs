@@ -12,6 +12,8 @@ pub enum Answer {
     Whole(u16, Vec<u8>),
     /// Promises the whole body, and hangs up after half.
     CutShort(Vec<u8>),
+    /// A file from the byte that the request asks for, of which it sends at most so many bytes.
+    Ranged(Vec<u8>, usize),
     /// Keeps the connection open, and says nothing.
     Silence,
 }
@@ -38,9 +40,17 @@ impl Server {
                 };
                 let earlier = log.lock().unwrap().iter().filter(|seen| *seen == target).count();
                 log.lock().unwrap().push(target.to_owned());
+                let mut range = String::new();
                 let (status, sent, body) = match answer(target, earlier) {
                     Answer::Whole(status, body) => (status, body.len(), body),
                     Answer::CutShort(body) => (200, body.len() / 2, body),
+                    Answer::Ranged(file, most) => {
+                        let asked = head.iter().find_map(|line| line.strip_prefix("range: bytes="));
+                        let start: usize = asked.unwrap().trim_end_matches('-').parse().unwrap();
+                        let (total, rest) = (file.len(), file.get(start..).unwrap_or(&[]).to_vec());
+                        range = format!("Content-Range: bytes {start}-{}/{total}\r\n", total - 1);
+                        (if rest.is_empty() { 416 } else { 206 }, most.min(rest.len()), rest)
+                    }
                     Answer::Silence => {
                         held.push(stream);
                         continue;
@@ -48,7 +58,7 @@ impl Server {
                 };
                 let length = body.len();
                 let head = format!(
-                    "HTTP/1.1 {status} \r\nContent-Length: {length}\r\nConnection: close\r\n\r\n"
+                    "HTTP/1.1 {status} \r\n{range}Content-Length: {length}\r\nConnection: close\r\n\r\n"
                 );
                 // The client may have given up.
                 let _ = stream.write_all(&[head.as_bytes(), &body[..sent]].concat());

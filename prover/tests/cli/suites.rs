@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 use quorate::schemes::{
-    Bls12381Ethereum, Bn254Eigenlayer, Bn254Poseidon, Message, SecretKey, Suite,
+    Bls12381Ethereum, Bn254Eigenlayer, Bn254Poseidon, Message, SecretKey, Suite, Variant,
     bn254::Svdw,
     curves::{bn256::Fq2, ff::Field},
 };

@@ -1,15 +1,14 @@
 //! The suite `bls12-381-ethereum`.
 
-use blstrs::{Bls12, G1Affine, G2Affine, G2Prepared, G2Projective, Scalar};
-use halo2curves_axiom::{
-    bn256::Fr,
-    group::Group,
-    pairing::{MillerLoopResult, MultiMillerLoop},
-};
+use blstrs::{G1Affine, G2Affine, G2Projective, Scalar};
+use halo2curves_axiom::bn256::Fr;
 
 use super::encoding;
 use crate::{
-    Domain, EncodingError, Suite, SuiteId, packing::Packing, poseidon::RATE, suite::sealed::Sealed,
+    Domain, EncodingError, Suite, SuiteId, Variant,
+    packing::Packing,
+    poseidon::RATE,
+    variant::{keys_of_one_part, sealed::Sealed},
 };
 
 /// How Ethereum's validators sign: the IETF's proof-of-possession scheme, with keys in G1 and
@@ -23,14 +22,15 @@ impl Bls12381Ethereum {
         match domain {
             Domain::Message => "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_",
             Domain::Possession => "BLS_POP_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_",
+            Domain::Keyed => "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_AUG_",
         }
     }
 }
 
 impl Sealed for Bls12381Ethereum {}
 
-impl Suite for Bls12381Ethereum {
-    const ID: SuiteId = SuiteId::Bls12381Ethereum;
+impl Variant for Bls12381Ethereum {
+    const NAME: &'static str = Self::ID.name();
 
     type Scalar = Scalar;
     type KeyPoint = G1Affine;
@@ -45,13 +45,7 @@ impl Suite for Bls12381Ethereum {
         key.to_compressed().into()
     }
 
-    fn decode_paired_key(bytes: &[u8]) -> Result<G1Affine, EncodingError> {
-        Self::decode_key(bytes)
-    }
-
-    fn encode_paired_key(key: &G1Affine) -> Vec<u8> {
-        Self::encode_key(key)
-    }
+    keys_of_one_part!();
 
     fn decode_signature(bytes: &[u8]) -> Result<G2Affine, EncodingError> {
         encoding::decode_g2(bytes)
@@ -61,25 +55,17 @@ impl Suite for Bls12381Ethereum {
         signature.to_compressed().into()
     }
 
-    fn as_paired_key(key: &G1Affine) -> Option<G1Affine> {
-        Some(*key)
-    }
-
-    fn is_same_key(key: &G1Affine, paired: &G1Affine) -> bool {
-        key == paired
-    }
-
     fn hash_to_curve(domain: Domain, message: &[u8]) -> G2Affine {
         G2Projective::hash_to_curve(message, Self::tag(domain).as_bytes(), &[]).into()
     }
 
-    fn pairings_cancel(pairs: &[(G1Affine, G2Affine)]) -> bool {
-        let lines: Vec<G2Prepared> = pairs.iter().map(|pair| pair.1.into()).collect();
-        let terms: Vec<_> = pairs.iter().map(|pair| &pair.0).zip(&lines).collect();
-        // blstrs takes the empty product for zero.
-        pairs.is_empty()
-            || Bls12::multi_miller_loop(&terms).final_exponentiation().is_identity().into()
+    fn pairings_cancel(count: usize, pair: impl Fn(usize) -> (G1Affine, G2Affine) + Sync) -> bool {
+        super::pairings_cancel(count, pair)
     }
+}
+
+impl Suite for Bls12381Ethereum {
+    const ID: SuiteId = SuiteId::Bls12381Ethereum;
 
     fn leaf_words(key: &G1Affine, weight: u128) -> [Fr; RATE] {
         Packing::BLS12_381.leaf_words(encoding::g1_coordinates(key), weight)

@@ -8,14 +8,13 @@ use halo2curves_axiom::{
 use num_bigint::BigUint;
 use sha3::{Digest, Sha3_256};
 
-use super::encoding;
+use super::{Bn254KeysInG2, encoding};
 use crate::{
-    Domain, EncodingError, Error, Suite, SuiteId, packing::Packing, poseidon::RATE,
-    suite::sealed::Sealed,
+    Domain, EncodingError, Error, Suite, SuiteId, Variant, packing::Packing, poseidon::RATE,
+    variant::sealed::Sealed,
 };
 
 const DIGEST_BYTES: usize = 32;
-const POSSESSION_TAG: &str = "quorate/bn254-eigenlayer/pop";
 
 /// How EigenLayer and Symbiotic sign: keys in both groups, and signatures in G1 on 32 bytes.
 ///
@@ -27,8 +26,8 @@ pub struct Bn254Eigenlayer;
 
 impl Sealed for Bn254Eigenlayer {}
 
-impl Suite for Bn254Eigenlayer {
-    const ID: SuiteId = SuiteId::Bn254Eigenlayer;
+impl Variant for Bn254Eigenlayer {
+    const NAME: &'static str = Self::ID.name();
 
     type Scalar = Fr;
     type KeyPoint = G1Affine;
@@ -80,7 +79,8 @@ impl Suite for Bn254Eigenlayer {
     }
 
     fn is_same_key(key: &G1Affine, paired: &G2Affine) -> bool {
-        Self::pairings_cancel(&[(G2Affine::generator(), *key), (*paired, -G1Affine::generator())])
+        let pairs = [(G2Affine::generator(), *key), (*paired, -G1Affine::generator())];
+        Self::pairings_cancel(pairs.len(), |i| pairs[i])
     }
 
     fn split_key(bytes: &[u8]) -> (&[u8], Option<&[u8]>) {
@@ -97,20 +97,24 @@ impl Suite for Bn254Eigenlayer {
         }
     }
 
-    /// Every digest is a message here, so only the hash can set a proof of possession apart. It is
+    /// Every digest is a message here, so only the hash can set the other domains apart. It is
     /// SHA3-256, whose digests no payload reaches under the Keccak-256 that these services sign with.
     fn hash_to_curve(domain: Domain, message: &[u8]) -> G1Affine {
-        match domain {
-            Domain::Message => try_and_increment(message),
-            Domain::Possession => try_and_increment(
-                &Sha3_256::new_with_prefix(POSSESSION_TAG).chain_update(message).finalize(),
-            ),
-        }
+        let tag = match domain {
+            Domain::Message => return try_and_increment(message),
+            Domain::Possession => "quorate/bn254-eigenlayer/pop",
+            Domain::Keyed => "quorate/bn254-eigenlayer/keyed",
+        };
+        try_and_increment(&Sha3_256::new_with_prefix(tag).chain_update(message).finalize())
     }
 
-    fn pairings_cancel(pairs: &[(G2Affine, G1Affine)]) -> bool {
-        super::pairings_cancel(pairs.iter().map(|&(q, p)| (p, q)))
+    fn pairings_cancel(count: usize, pair: impl Fn(usize) -> (G2Affine, G1Affine) + Sync) -> bool {
+        Bn254KeysInG2::pairings_cancel(count, pair)
     }
+}
+
+impl Suite for Bn254Eigenlayer {
+    const ID: SuiteId = SuiteId::Bn254Eigenlayer;
 
     fn leaf_words(key: &G1Affine, weight: u128) -> [Fr; RATE] {
         Packing::BN254.leaf_words([key.x, key.y], weight)

@@ -43,6 +43,7 @@ pub fn domain_tag(domain: Domain) -> Fr {
     poseidon::tag(match domain {
         Domain::Message => "quorate/bn254-poseidon/message",
         Domain::Possession => "quorate/bn254-poseidon/pop",
+        Domain::Keyed => "quorate/bn254-poseidon/keyed",
     })
 }
 

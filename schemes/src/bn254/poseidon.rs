@@ -4,7 +4,10 @@ use halo2curves_axiom::bn256::{Fr, G1Affine, G2Affine};
 
 use super::{encoding, hash};
 use crate::{
-    Domain, EncodingError, Suite, SuiteId, packing::Packing, poseidon::RATE, suite::sealed::Sealed,
+    Domain, EncodingError, Suite, SuiteId, Variant,
+    packing::Packing,
+    poseidon::RATE,
+    variant::{keys_of_one_part, sealed::Sealed},
 };
 
 /// The default suite: keys in G1, signatures in G2, and a hash that a circuit can afford.
@@ -13,8 +16,8 @@ pub struct Bn254Poseidon;
 
 impl Sealed for Bn254Poseidon {}
 
-impl Suite for Bn254Poseidon {
-    const ID: SuiteId = SuiteId::Bn254Poseidon;
+impl Variant for Bn254Poseidon {
+    const NAME: &'static str = Self::ID.name();
 
     type Scalar = Fr;
     type KeyPoint = G1Affine;
@@ -29,13 +32,7 @@ impl Suite for Bn254Poseidon {
         encoding::encode_g1(key)
     }
 
-    fn decode_paired_key(bytes: &[u8]) -> Result<G1Affine, EncodingError> {
-        Self::decode_key(bytes)
-    }
-
-    fn encode_paired_key(key: &G1Affine) -> Vec<u8> {
-        Self::encode_key(key)
-    }
+    keys_of_one_part!();
 
     fn decode_signature(bytes: &[u8]) -> Result<G2Affine, EncodingError> {
         encoding::decode_g2(bytes)
@@ -45,21 +42,17 @@ impl Suite for Bn254Poseidon {
         encoding::encode_g2(signature)
     }
 
-    fn as_paired_key(key: &G1Affine) -> Option<G1Affine> {
-        Some(*key)
-    }
-
-    fn is_same_key(key: &G1Affine, paired: &G1Affine) -> bool {
-        key == paired
-    }
-
     fn hash_to_curve(domain: Domain, message: &[u8]) -> G2Affine {
         hash::hash_to_g2(domain, message)
     }
 
-    fn pairings_cancel(pairs: &[(G1Affine, G2Affine)]) -> bool {
-        super::pairings_cancel(pairs.iter().copied())
+    fn pairings_cancel(count: usize, pair: impl Fn(usize) -> (G1Affine, G2Affine) + Sync) -> bool {
+        super::pairings_cancel(count, pair)
     }
+}
+
+impl Suite for Bn254Poseidon {
+    const ID: SuiteId = SuiteId::Bn254Poseidon;
 
     fn leaf_words(key: &G1Affine, weight: u128) -> [Fr; RATE] {
         Packing::BN254.leaf_words([key.x, key.y], weight)

@@ -11,7 +11,7 @@ const LIMB_MASK: u64 = (1 << 52) - 1;
 /// One word, or one limb, of each of eight elements.
 type Lanes = __m512i;
 
-static IS_AVAILABLE: LazyLock<bool> = LazyLock::new(|| {
+pub(super) static IS_AVAILABLE: LazyLock<bool> = LazyLock::new(|| {
     is_x86_feature_detected!("avx512ifma") && env::var_os("QUORATE_NO_AVX512").is_none()
 });
 

@@ -11,7 +11,7 @@ mod ifma;
 mod msm;
 mod opening;
 pub(crate) mod polynomial;
-mod products;
+pub(crate) mod products;
 mod profile;
 mod program;
 mod quotient;

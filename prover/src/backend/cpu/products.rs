@@ -31,6 +31,13 @@ impl Element for Fq {
     ];
 }
 
+pub(crate) fn uses_ifma() -> bool {
+    #[cfg(all(feature = "asm", target_arch = "x86_64"))]
+    return *super::ifma::IS_AVAILABLE;
+    #[cfg(not(all(feature = "asm", target_arch = "x86_64")))]
+    false
+}
+
 /// Multiplies each value by the factor at its index.
 pub(super) fn multiply<F: Element>(values: &mut [F], factors: &[F]) {
     let factors = &factors[..values.len()];

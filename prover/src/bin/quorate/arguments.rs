@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand};
 use quorate::{
     Device, Error, Pairing, Srs, Trust,
     data_gen::json::parse_hex,
+    files,
     schemes::{Message, Registration, Root, SuiteId, Threshold},
     sweep::{self, Circuit},
 };
@@ -33,17 +34,28 @@ pub enum Command {
     /// Write a committee and an attestation from another tool's data
     #[command(subcommand)]
     Import(Import),
+    /// Make, show or split a member's key
+    #[command(subcommand)]
+    Key(crate::secret::Command),
+    /// Put members' entries, or whole committees, into one committee
+    Join(Join),
     /// Check a committee's keys and registration, and print its root
-    Commit {
-        /// A committee.json
-        committee: PathBuf,
-    },
+    Commit(CommitteeSource),
+    /// Sign a message as a member, with a key or one share of it
+    Sign(crate::signing::Sign),
+    /// Add up the partial signatures of a split key
+    Combine(crate::signing::Combine),
     /// Verify members' signatures, drop the bad ones, and add the rest up to an attestation
     Aggregate(Aggregate),
+    /// Fetch the powers of tau that setup needs
+    #[command(subcommand)]
+    Srs(crate::srs::Command),
     /// Make the keys for every committee up to a capacity
     Setup(Setup),
     /// Prove an attestation
     Prove(Prove),
+    /// Prove many attestations under keys that are loaded once
+    Batch(crate::batch::Batch),
     /// Verify a proof against a root and a message
     Verify(Verify),
     /// Export a Solidity verifier, try it, and build what to send to it
@@ -54,6 +66,11 @@ pub enum Command {
     Compress(crate::compress::Command),
     /// Sweep circuits and parameters, and write tables and plots
     Bench(Bench),
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
     /// Measure one row of a sweep, read from standard input
     #[command(hide = true, name = sweep::WORKER_COMMAND)]
     BenchRow,
@@ -73,7 +90,7 @@ pub struct Generate {
     /// Any text: it makes the output repeatable, and the secret keys guessable
     #[arg(long, value_name = "X")]
     pub seed: Option<String>,
-    /// pop (with proofs of possession) or external (without)
+    /// The defence against rogue keys: pop, schnorr-pop, smskr, or external for none
     #[arg(long, value_name = "R", default_value = "pop")]
     pub registration: Registration,
     /// What they sign, in hex [default: 32 random bytes]
@@ -102,11 +119,39 @@ pub enum Import {
 }
 
 #[derive(Args)]
-pub struct Aggregate {
+pub struct CommitteeSource {
     /// A committee.json
     pub committee: PathBuf,
-    /// A signatures.json
-    pub signatures: PathBuf,
+    #[command(flatten)]
+    pub policy: Policy,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Policy {
+    /// Take an smskr committee of over 256 members, in which rogue seats can forge. For tests only
+    #[arg(long)]
+    pub insecure_smskr: bool,
+}
+
+#[derive(Args)]
+pub struct Join {
+    /// What `key new --public` wrote, or committees, in the order of their seats
+    #[arg(required = true)]
+    pub parts: Vec<PathBuf>,
+    #[command(flatten)]
+    pub policy: Policy,
+    /// Where to write the committee
+    #[arg(long, value_name = "COMMITTEE")]
+    pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Aggregate {
+    #[command(flatten)]
+    pub source: CommitteeSource,
+    /// One signatures.json or several, all on one message
+    #[arg(required = true)]
+    pub signatures: Vec<PathBuf>,
     /// Where to write the attestation
     #[arg(long, value_name = "ATTESTATION")]
     pub out: PathBuf,
@@ -160,20 +205,26 @@ impl SrsSource {
 
 #[derive(Args)]
 pub struct Prove {
-    /// The folder that setup wrote
-    #[arg(long, value_name = "DIR")]
-    pub keys: PathBuf,
-    /// A committee.json
-    pub committee: PathBuf,
+    #[command(flatten)]
+    pub options: ProverOptions,
+    #[command(flatten)]
+    pub source: CommitteeSource,
     /// An attestation.json
     pub attestation: PathBuf,
     /// Where to write the proof
     #[arg(long, value_name = "PROOF")]
     pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub struct ProverOptions {
+    /// The folder that setup wrote
+    #[arg(long, value_name = "DIR")]
+    pub keys: PathBuf,
     /// cpu, or gpu in the GPU build
     #[arg(long, default_value_t)]
     pub device: Device,
-    /// Make a proof that `compress` takes, and that the EVM does not
+    /// Make proofs that `compress` takes, and that the EVM does not
     #[arg(long)]
     pub compressible: bool,
 }
@@ -206,6 +257,9 @@ pub struct Bench {
     /// Discard the results already in DIR
     #[arg(long)]
     pub fresh: bool,
+    /// Measure nothing: take the rows from these results.json, which parts of the config gave
+    #[arg(long, value_name = "RESULTS", num_args = 1.., conflicts_with = "dry_run")]
+    pub merge: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -228,12 +282,20 @@ pub struct Verify {
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 pub struct MessageSource {
-    /// The message that must have been signed, in hex. In bn254-eigenlayer, a hash that you computed
+    /// The message, in hex. In bn254-eigenlayer, a hash that you computed
     #[arg(long, value_name = "HEX", value_parser = message)]
-    pub message: Option<Message>,
+    message: Option<Message>,
     /// A file whose bytes are that message
     #[arg(long, value_name = "FILE")]
     pub message_file: Option<PathBuf>,
+}
+
+impl MessageSource {
+    pub fn read(&self) -> Result<Message, Error> {
+        // clap has made sure that there is one or the other.
+        let from_file = || files::read_message(self.message_file.clone().unwrap_or_default());
+        self.message.clone().map_or_else(from_file, Ok)
+    }
 }
 
 pub fn root(text: &str) -> Result<Root, String> {

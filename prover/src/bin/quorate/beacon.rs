@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 use crate::{
     arguments::bytes,
     beacon_node::Node,
-    commands::check_not_an_input,
     http::{Client, Patience},
+    inputs::check_out,
     output::{Console, Report, hex},
 };
 
@@ -156,10 +156,8 @@ impl<'a> Run<'a> {
         let Beacon { bootstrap, updates, out, .. } = self.arguments;
         let folder = out.join(slot.to_string());
         let paths = ["committee.json", "attestation.json"].map(|name| folder.join(name));
-        let inputs: Vec<_> = bootstrap.iter().chain(updates).map(PathBuf::as_path).collect();
         for path in &paths {
-            check_not_an_input("--out", path, &inputs)?;
-            files::check_writable(path)?;
+            check_out("--out", path, bootstrap.iter().chain(updates))?;
         }
         files::write_committee(&paths[0], &imported.committee)?;
         files::write_attestation(&paths[1], &imported.attestation)?;

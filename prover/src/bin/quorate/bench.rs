@@ -22,11 +22,12 @@ pub fn run(arguments: &Bench, console: &Console) -> Result<Report, Error> {
         dry_run: arguments.dry_run,
         max_seconds: arguments.max_seconds,
     };
-    let mut sweep = Sweep::open(&arguments.out, requests.clone(), options, arguments.fresh)?;
+    let mut sweep =
+        Sweep::open(&arguments.out, requests.clone(), &arguments.merge, options, arguments.fresh)?;
     let (program, count) = (env::current_exe()?, requests.len());
 
     let mut resumed = 0;
-    for (index, request) in requests.iter().enumerate() {
+    for (index, request) in requests.iter().enumerate().filter(|_| arguments.merge.is_empty()) {
         let name = format!("row {} of {count} ({request})", index + 1);
         if sweep.is_measured(index) {
             resumed += 1;

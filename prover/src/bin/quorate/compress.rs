@@ -7,7 +7,7 @@ use quorate::{Device, Error, compress, files};
 
 use crate::{
     arguments::SrsSource,
-    commands::check_not_an_input,
+    inputs::check_out,
     output::{Console, Report},
 };
 
@@ -66,8 +66,7 @@ fn setup(arguments: &Setup, console: &Console) -> Result<Report, Error> {
     srs.check_tau(&inner)?;
     let [_, inner_file] = quorate::ProvingKey::paths(&arguments.inner_keys);
     for path in quorate::ProvingKey::paths(&arguments.keys) {
-        check_not_an_input("--keys", &path, &[&inner_file])?;
-        files::check_writable(path)?;
+        check_out("--keys", &path, [&inner_file])?;
     }
 
     console.step(1, 3, "planning the circuit");
@@ -105,9 +104,7 @@ fn prove(arguments: &Prove, console: &Console) -> Result<Report, Error> {
     };
     let proofs = arguments.proofs.iter().map(read).collect::<Result<Vec<_>, Error>>()?;
     let key_files = quorate::ProvingKey::paths(&arguments.keys);
-    let inputs: Vec<_> = arguments.proofs.iter().chain(&key_files).map(PathBuf::as_path).collect();
-    check_not_an_input("--out", &arguments.out, &inputs)?;
-    files::check_writable(&arguments.out)?;
+    check_out("--out", &arguments.out, arguments.proofs.iter().chain(&key_files))?;
 
     console.step(2, 3, "loading the proving key");
     let key = compress::ProvingKey::read(&arguments.keys, verifier)?;

@@ -1,19 +1,19 @@
-//! The commands on committees and signatures, which need no keys.
+//! `gen` and `import prototype`: test data.
 
 use std::path::Path;
 
 use quorate::{
-    Error, Rejection,
+    Error,
     data_gen::{self, Dataset, Recipe},
-    files::{self, CommitteeFile, Dropped},
-    schemes::{MAX_MEMBERS, Suite, with_suite},
+    files,
+    schemes::{Suite, with_suite},
 };
-use serde_json::{Value, json};
 
 use crate::{
-    arguments::{Aggregate, Generate},
-    commands::{check_not_an_input, describe, with_statement},
+    arguments::Generate,
+    inputs::warn_about_size,
     output::{Console, Report},
+    reports::{describe, with_statement},
 };
 
 pub fn generate(arguments: Generate, console: &Console) -> Result<Report, Error> {
@@ -33,6 +33,7 @@ pub fn write<S: Suite>(
     console.step(1, 2, "registering keys and signing");
     let Dataset { committee, attestation, shares, .. } = make()?;
     let statement = attestation.verify(&committee)?;
+    warn_about_size(&committee, console);
 
     console.step(2, 2, "writing");
     let paths = ["committee.json", "signatures.json", "attestation.json"].map(|f| folder.join(f));
@@ -45,49 +46,4 @@ pub fn write<S: Suite>(
         .with_text("committee", committee_path.display())
         .with_text("signatures", signatures_path.display())
         .with_text("attestation", attestation_path.display()))
-}
-
-pub fn commit(path: &Path, console: &Console) -> Result<Report, Error> {
-    console.step(1, 1, "checking the committee");
-    let file = CommitteeFile::open(path)?;
-    with_suite!(file.suite(), S => Ok(describe(&file.check::<S>(MAX_MEMBERS)?)))
-}
-
-pub fn aggregate(arguments: &Aggregate, console: &Console) -> Result<Report, Error> {
-    console.step(1, 2, "checking the committee");
-    let file = CommitteeFile::open(&arguments.committee)?;
-    check_not_an_input("--out", &arguments.out, &[&arguments.committee, &arguments.signatures])?;
-    files::check_writable(&arguments.out)?;
-    with_suite!(file.suite(), S => aggregate_in::<S>(file, arguments, console))
-}
-
-fn aggregate_in<S: Suite>(
-    file: CommitteeFile,
-    arguments: &Aggregate,
-    console: &Console,
-) -> Result<Report, Error> {
-    let committee = file.check::<S>(MAX_MEMBERS)?;
-    console.step(2, 2, "checking the shares");
-    let shares = files::aggregate_signatures(&arguments.signatures, &committee)?;
-    for Dropped { share, member, reason, .. } in &shares.dropped {
-        let whose = member.map_or(String::new(), |member| format!(" (member {member})"));
-        console.tell(&format!("warning: dropped share {share}{whose}: {reason}"));
-    }
-    let dropped = |d: &Dropped| json!({ "share": d.share, "member": d.member, "reason": d.reason });
-    let report = describe(&committee)
-        .with("dropped_count", shares.dropped.len())
-        .with_json_only("dropped", Value::from_iter(shares.dropped.iter().map(dropped)));
-
-    let Some(attestation) = shares.attestation else {
-        let report = report.with_text("signed_weight", 0).with("signer_count", 0);
-        return Ok(report.rejected(Rejection::NoGoodShare.into()));
-    };
-    let statement = attestation.verify(&committee)?;
-    let report = with_statement(report, &statement);
-    if let Some(threshold) = arguments.threshold.filter(|threshold| !threshold.is_met(&statement)) {
-        let (signed, total) = (statement.signed_weight, statement.total_weight);
-        return Ok(report.rejected(Rejection::UnderThreshold { signed, total, threshold }.into()));
-    }
-    files::write_attestation(&arguments.out, &attestation)?;
-    Ok(report.with_text("attestation", arguments.out.display()))
 }

@@ -7,8 +7,8 @@ use quorate::{
 };
 
 use crate::{
-    commands::{describe, with_figures, with_statement},
     output::{Console, Report},
+    reports::{describe, with_figures, with_statement},
 };
 
 const MEMBERS: usize = 32;

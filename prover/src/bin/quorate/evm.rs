@@ -13,9 +13,9 @@ use quorate::{
 
 use crate::{
     arguments,
-    commands::with_weights,
     keys::Keys,
     output::{Console, Report, hex},
+    reports::with_weights,
 };
 
 #[derive(Subcommand)]

@@ -4,7 +4,7 @@ use std::{io, thread, time::Duration};
 
 use clap::Args;
 use quorate::Error;
-use ureq::{Agent, Body, http::Response};
+use ureq::{Agent, Body, RequestBuilder, http::Response, typestate::WithoutBody};
 
 use crate::output::Console;
 
@@ -56,7 +56,6 @@ impl<'a> Client<'a> {
             .timeout_global(Some(Duration::from_secs(timeout.into())))
             .max_redirects(0)
             .http_status_as_error(false)
-            .accept("application/json")
             .user_agent(concat!("quorate/", env!("CARGO_PKG_VERSION")));
         Self { agent: config.build().into(), retries, console }
     }
@@ -67,10 +66,31 @@ impl<'a> Client<'a> {
         &self,
         name: &str,
         url: &str,
+        read: impl FnMut(Response<Body>) -> Result<T, Failure>,
+    ) -> Result<T, Error> {
+        self.retry(name, || self.agent.get(url).header("accept", "application/json"), read)
+    }
+
+    /// The same for a file from byte `start` on. It follows redirects, so its caller checks a hash.
+    pub fn get_from<T>(
+        &self,
+        name: &str,
+        url: &str,
+        start: u64,
+        read: impl FnMut(Response<Body>) -> Result<T, Failure>,
+    ) -> Result<T, Error> {
+        let request = || self.agent.get(url).header("range", format!("bytes={start}-"));
+        self.retry(name, || request().config().max_redirects(5).build(), read)
+    }
+
+    fn retry<T>(
+        &self,
+        name: &str,
+        request: impl Fn() -> RequestBuilder<WithoutBody>,
         mut read: impl FnMut(Response<Body>) -> Result<T, Failure>,
     ) -> Result<T, Error> {
         let mut attempt = || {
-            let response = self.agent.get(url).call()?;
+            let response = request().call()?;
             match response.status().as_u16() {
                 408 | 429 | 500 | 502..=504 => {
                     Err(Failure::Passing(format!("the server answered {}", response.status())))

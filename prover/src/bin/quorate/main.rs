@@ -1,17 +1,25 @@
 //! The `quorate` command.
 
 mod arguments;
+mod batch;
 mod beacon;
 mod beacon_node;
 mod bench;
 mod commands;
+mod committees;
 mod compress;
 mod datasets;
 mod demo;
 mod evm;
 mod http;
+mod inputs;
 mod keys;
 mod output;
+mod proofs;
+mod reports;
+mod secret;
+mod signing;
+mod srs;
 
 use std::process::ExitCode;
 

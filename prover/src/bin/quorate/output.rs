@@ -21,8 +21,8 @@ pub struct Report {
     fields: Map<String, Value>,
     /// Fields that people do not see, each with the table that they may see in its place.
     hidden: Vec<(&'static str, Option<String>)>,
-    /// Why the answer is no, or why some of the work is not done.
-    rejection: Option<Error>,
+    /// Why the answer is no, or why some of the work is not done, and the exit code for that.
+    failure: Option<(String, u8)>,
 }
 
 impl Report {
@@ -60,8 +60,12 @@ impl Report {
     }
 
     pub fn rejected(self, error: Error) -> Self {
-        let report = self.with_text("reason", &error);
-        Self { rejection: Some(error), ..report }
+        self.failed(error.to_string(), error.is_false_claim())
+    }
+
+    pub fn failed(self, reason: String, is_false_claim: bool) -> Self {
+        let report = self.with_text("reason", &reason);
+        Self { failure: Some((reason, if is_false_claim { FALSE } else { BAD_INPUT })), ..report }
     }
 }
 
@@ -110,14 +114,11 @@ impl Console {
     pub fn finish(self, outcome: Result<Report, Error>) -> ExitCode {
         self.bar.finish_and_clear();
         let (report, code) = match outcome {
-            Ok(report) => match &report.rejection {
-                Some(error) if error.is_false_claim() => {
-                    self.tell(&format!("rejected: {error}"));
-                    (report, FALSE)
-                }
-                Some(error) => {
-                    self.tell(&format!("error: {error}"));
-                    (report, BAD_INPUT)
+            Ok(report) => match report.failure.clone() {
+                Some((reason, code)) => {
+                    let label = if code == FALSE { "rejected" } else { "error" };
+                    self.tell(&format!("{label}: {reason}"));
+                    (report, code)
                 }
                 None => (report, 0),
             },

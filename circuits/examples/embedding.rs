@@ -1,4 +1,5 @@
-//! The chips inside someone else's circuit, through the public API alone.
+//! The chips inside someone else's circuit, through the public API alone:
+//! `cargo run --release --example embedding`.
 
 use halo2_base::gates::{
     GateInstructions,
@@ -74,8 +75,7 @@ impl Circuit<Fr> for Host {
     }
 }
 
-#[test]
-fn a_halo2_base_circuit_uses_the_merkle_chip() {
+fn main() {
     let members = [20, 30].map(|weight| Member::registered(&SecretKey::generate(), weight));
     let committee = Committee::<Bn254Poseidon>::new(Registration::Pop, members.to_vec()).unwrap();
     let root = committee.root().to_field();
@@ -102,4 +102,5 @@ fn a_halo2_base_circuit_uses_the_merkle_chip() {
     };
     assert!(accepts(50));
     assert!(!accepts(51));
+    println!("under {}, the host accepts a total weight of 50 and refuses 51", committee.root());
 }

@@ -1,0 +1,110 @@
+"""cluster.py on a real local Ray. `scripts/test` runs this."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+BINARY = os.environ.get("QUORATE", str(HERE.parent / "target/release/quorate"))
+SUITE = "--suite bn254-eigenlayer"
+
+# Stands in for the binary. Its second proof kills the Ray worker that started it.
+SABOTEUR = """#!/bin/sh
+if [ "$2" = prove ]; then
+  echo "$PPID $RAYON_NUM_THREADS" >> "{log}"
+  if [ "$(wc -l < "{log}")" -eq 2 ]; then kill -KILL "$PPID"; exit 1; fi
+fi
+exec "{binary}" "$@"
+"""
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(program, line):
+    done = subprocess.run(
+        [*program, *line.split()], capture_output=True, text=True, timeout=600, check=False
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done.returncode, json.loads(done.stdout), done.stderr
+
+
+def quorate(line):
+    code, report, said = run([BINARY, "--json"], line)
+    assert code == 0, said
+    return report
+
+
+def cluster(line, binary=BINARY):
+    return run([sys.executable, HERE / "cluster.py"], f"{line} --quorate {binary}")
+
+
+def test_a_batch_outlives_a_killed_worker(tmp_path):
+    quorate(f"setup {SUITE} --pairing verifier --capacity 8 --insecure-srs --keys keys")
+    for seed in range(4):
+        quorate(f"gen {SUITE} --members 6 --signers 5 --seed {seed} --out {seed}")
+    jobs = [
+        {
+            "committee": f"{i}/committee.json",
+            "attestation": f"{i}/attestation.json",
+            "out": f"out/{i}",
+        }
+        for i in range(5)
+    ]
+    Path("jobs").write_text("".join(json.dumps(job) + "\n" for job in jobs))
+    saboteur, log = tmp_path / "saboteur", tmp_path / "log"
+    saboteur.write_text(SABOTEUR.format(log=log, binary=BINARY))
+    saboteur.chmod(0o755)
+
+    code, report, said = cluster("batch --keys keys jobs", saboteur)
+    assert (code, report["proved"], report["failed"]) == (2, 4, 1), said
+    assert "line 5: 4/committee.json" in said
+    attempts = [line.split() for line in log.read_text().splitlines()]
+    assert len(attempts) == 5
+    assert attempts[1][0] not in [worker for worker, _ in attempts[2:]]
+    assert said.count("fetched proving.key") <= 1
+
+    local = run([BINARY, "--json"], "batch --keys keys jobs")
+    assert (local[0], local[1]["skipped"], local[1]["proved"]) == (2, 4, 0)
+    assert cluster("batch --keys keys jobs")[1]["jobs"] == local[1]["jobs"]
+
+
+def test_a_sweep_gives_the_files_of_a_local_one():
+    quorate("gen --members 4 --signers 2 --out data")
+    config = [
+        {"circuit": "merkle", "degree": 15, "signers": [1, 9], "members": 4},
+        {"circuit": "merkle", "degree": 15, "dataset": "data"},
+    ]
+    Path("config.json").write_text(json.dumps(config))
+    quorate("bench config.json --out local")
+    code, report, said = cluster("bench config.json --out ray")
+    assert (code, report["measured"], report["failed"]) == (0, 2, 1), said
+
+    def table(folder):
+        rows = csv.DictReader(Path(folder, "results.csv").read_text().splitlines())
+        return [
+            {k: v for k, v in row.items() if not k.endswith(("seconds", "memory_bytes"))}
+            for row in rows
+        ]
+
+    assert table("ray") == table("local")
+    assert set(os.listdir("ray")) == {*os.listdir("local"), "rows"}
+
+    again = cluster("bench config.json --out ray")[1]
+    assert again["rows"][0] == report["rows"][0]
+    assert "--fresh" in cluster("bench config.json --out ray --repeat 2")[1]["error"]
+
+
+def test_impossible_demands_are_refused_at_once():
+    Path("config.json").write_text('{"circuit": "merkle", "degree": 15, "members": 1}')
+    code, report, _ = cluster("bench config.json --out ray --cores 100000")
+    assert code == 2 and "no node has" in report["error"]
+    code, report, _ = cluster("bench config.json --out ray", "absent")
+    assert code == 2 and "--quorate" in report["error"]
