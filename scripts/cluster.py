@@ -95,7 +95,6 @@ class Parcel:
                 with open(f"{path}.part", "wb") as file:
                     file.writelines(ray.get(chunk) for chunk in self.chunks)
                 os.replace(f"{path}.part", path)
-                print(f"fetched {path.name}", file=sys.stderr)
         return path
 
 

@@ -16,7 +16,7 @@ SUITE = "--suite bn254-eigenlayer"
 # Stands in for the binary. Its second proof kills the Ray worker that started it.
 SABOTEUR = """#!/bin/sh
 if [ "$2" = prove ]; then
-  echo "$PPID $RAYON_NUM_THREADS" >> "{log}"
+  echo "$PPID $(stat -c %n:%i:%.9Y "$4/proving.key")" >> "{log}"
   if [ "$(wc -l < "{log}")" -eq 2 ]; then kill -KILL "$PPID"; exit 1; fi
 fi
 exec "{binary}" "$@"
@@ -69,7 +69,8 @@ def test_a_batch_outlives_a_killed_worker(tmp_path):
     attempts = [line.split() for line in log.read_text().splitlines()]
     assert len(attempts) == 5
     assert attempts[1][0] not in [worker for worker, _ in attempts[2:]]
-    assert said.count("fetched proving.key") <= 1
+    (copy_of_the_key,) = {key for _, key in attempts}
+    assert not Path(copy_of_the_key.split(":")[0]).exists()
 
     local = run([BINARY, "--json"], "batch --keys keys jobs")
     assert (local[0], local[1]["skipped"], local[1]["proved"]) == (2, 4, 0)
