@@ -10,6 +10,7 @@ use quorate_schemes::curves::{
 
 /// The fields of BN254: four words in Montgomery form, below a modulus of 254 bits.
 pub(super) trait Element: Field {
+    #[allow(dead_code, reason = "only a build with IFMA reads it")]
     const MODULUS: [u64; 4];
 }
 
