@@ -84,6 +84,19 @@ fn no_slope_on_the_twist_is_zero_over_zero() {
     failures(t).only(&["add/distinct: native"]);
 }
 
+/// The loop draws its own chords. Here each doubling claims to end at the x of the point to add.
+#[test]
+fn no_chord_of_the_loop_is_zero_over_zero() {
+    let point = G2Affine::generator();
+    let stay = move |count: usize, hint: &mut Value<Bn254, 2>| {
+        if count % 2 == 1 {
+            *hint = fq2(point.x);
+        }
+    };
+    lone_pairing(point, |t| t.probe.lie("lines/double/result", stay))
+        .includes("lines/add/distinct: native");
+}
+
 #[test]
 fn a_wrong_slope_is_refused() {
     let t = &mut small();
