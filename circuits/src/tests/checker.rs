@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use quorate_schemes::SuiteId;
-
 use crate::{
-    Fr, Layout, MIN_DEGREE, Parameters, Trace, TraceCircuit,
+    Bn254, Curve, Fr, Layout, MIN_DEGREE, Parameters, Trace, TraceCircuit,
     halo2_proofs::dev::{FailureLocation, MockProver, VerifyFailure},
     trace::Strip,
 };
@@ -14,13 +12,21 @@ use crate::{
 pub const PUBLIC_INPUT: &str = "public input";
 
 /// A trace for a few gates, with a table small enough to check in milliseconds.
-pub fn small() -> Trace {
-    Trace::new(&Parameters::new(SuiteId::default(), MIN_DEGREE - 1).unwrap())
+pub fn small_on<C: Curve>() -> Trace {
+    Trace::new(&Parameters::of::<C>(MIN_DEGREE - 1, None, None).unwrap())
 }
 
 /// A trace with the parameters that `setup` picks for small committees.
+pub fn large_on<C: Curve>() -> Trace {
+    Trace::new(&Parameters::of::<C>(15, None, None).unwrap())
+}
+
+pub fn small() -> Trace {
+    small_on::<Bn254>()
+}
+
 pub fn large() -> Trace {
-    Trace::new(&Parameters::new(SuiteId::default(), 15).unwrap())
+    large_on::<Bn254>()
 }
 
 pub fn layout(t: &Trace) -> Layout {

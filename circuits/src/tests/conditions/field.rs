@@ -1,41 +1,49 @@
 use num_bigint::BigUint;
-use quorate_schemes::{
-    SuiteId,
-    curves::{bn256::Fq, ff::Field},
+use quorate_schemes::curves::{
+    bn256::Fq,
+    ff::{Field, PrimeField},
 };
 
 use super::swap_limbs;
 use crate::{
-    Bn254, Fr, Parameters, Trace,
+    Bls12381, Bn254, Curve, Fr, Parameters, Trace,
     field::{Fp, Sum, Value, canonical::Canonical},
     gates::{native::Bit, range},
     integer::{from_integer, modulus, power_of_two, to_integer},
-    tests::checker::{Failures, failures, small},
+    tests::checker::{Failures, failures, small, small_on},
 };
 
 /// Reduces 3 * (p - 1) * (p - 2), which is 6.
-fn product(lies: impl FnOnce(&mut Trace)) -> Failures {
-    let t = &mut small();
+fn product<C: Curve>(lies: impl FnOnce(&mut Trace)) -> Failures {
+    let t = &mut small_on::<C>();
     lies(t);
-    let [a, b] = [1, 2].map(|less| Fp::<Bn254>::load(t, "operand", Value([-Fq::from(less)])));
+    let [a, b] = [1, 2].map(|less| Fp::<C>::load(t, "operand", Value([-C::Fq::from(less)])));
     t.scope("product", |t| (a.times(3) * b).reduce(t));
     failures(t)
 }
 
 #[test]
-fn a_result_that_is_right_modulo_only_one_modulus_is_refused() {
-    product(|_| ()).none();
-    let auxiliary = to_integer(&small().parameters().derived.checks[1].modulus);
-    for error in [BigUint::from(1u8), modulus::<Fr>(), auxiliary] {
-        let lie = Value::<Bn254, 1>([from_integer(&(error + 6u8))]);
-        // Quotients that satisfy the gate are out of range, and those in range do not satisfy it.
-        product(|t| t.probe.lie_once("result", 0, lie)).only(&["product: range"]);
-        let in_range = product(|t| {
-            t.probe.lie_once("result", 0, lie);
-            t.probe.lie("quotient", |_, quotient: &mut Fr| *quotient = Fr::ZERO);
-        });
-        in_range.only(&["product: foreign close"]);
+fn a_result_that_is_right_modulo_all_moduli_but_one_is_refused() {
+    fn on<C: Curve>(count: usize) {
+        product::<C>(|_| ()).none();
+        let derived = small_on::<C>().parameters().derived.clone();
+        let auxiliary = derived.checks[1..].iter().map(|check| to_integer(&check.modulus));
+        let moduli = Vec::from_iter(auxiliary.chain([modulus::<Fr>()]));
+        assert_eq!(moduli.len(), count);
+        let all: BigUint = moduli.iter().product();
+        for error in moduli.iter().map(|left_out| &all / left_out).chain([1u8.into()]) {
+            let lie = Value::<C, 1>([from_integer(&(error + 6u8))]);
+            // Quotients that satisfy the gate are out of range, and those in range do not satisfy it.
+            product::<C>(|t| t.probe.lie_once("result", 0, lie)).only(&["product: range"]);
+            let in_range = product::<C>(|t| {
+                t.probe.lie_once("result", 0, lie);
+                t.probe.lie("quotient", |_, quotient: &mut Fr| *quotient = Fr::ZERO);
+            });
+            in_range.only(&["product: foreign close"]);
+        }
     }
+    on::<Bn254>(2);
+    on::<Bls12381>(3);
 }
 
 #[test]
@@ -44,30 +52,30 @@ fn limbs_are_range_checked() {
         limbs[0] += power_of_two(56);
         limbs[1] -= Fr::ONE;
     };
-    product(|t| t.probe.lie("product/limbs", borrow)).only(&["product: range"]);
+    product::<Bn254>(|t| t.probe.lie("product/limbs", borrow)).only(&["product: range"]);
+    product::<Bls12381>(|t| t.probe.lie("product/limbs", borrow)).only(&["product: range"]);
 }
 
 /// Every limb at its bound, under the heaviest coefficient, in either direction.
 #[test]
 fn the_heaviest_equation_has_room_for_its_quotients() {
-    for (limb_bits, num_limbs) in [(56, 5), (64, 4), (32, 8)] {
+    fn on<C: Curve>(limb_bits: u32) {
         for coefficient in [255, -255] {
-            let t = &mut Trace::new(
-                &Parameters::with_limbs(SuiteId::default(), 7, Some(limb_bits), Some(num_limbs))
-                    .unwrap(),
-            );
-            let full = (BigUint::from(1u8) << 254) - 1u8;
+            let t = &mut Trace::new(&Parameters::of::<C>(7, Some(limb_bits), None).unwrap());
+            let full = (BigUint::from(1u8) << C::Fq::NUM_BITS) - 1u8;
             let widths = t.parameters().derived.widths.clone();
             t.probe.lie_once(
                 "limbs",
                 0,
                 Vec::from_iter(widths.iter().map(|&width| power_of_two(width) - Fr::ONE)),
             );
-            let a = Fp::<Bn254>::load(t, "operand", Value([from_integer(&full)]));
+            let a = Fp::<C>::load(t, "operand", Value([from_integer(&full)]));
             (a.times(coefficient) * a).reduce(t);
             failures(t).none();
         }
     }
+    [56, 64, 32].into_iter().for_each(on::<Bn254>);
+    [56, 64, 32].into_iter().for_each(on::<Bls12381>);
 }
 
 #[test]

@@ -1,14 +1,16 @@
 use quorate_schemes::{
-    SuiteId,
+    bls12_381::g1_coordinates,
+    blstrs,
     curves::{
         bn256::{Fq, G1Affine},
         ff::Field,
+        group::prime::PrimeCurveAffine,
     },
 };
 
 use super::swap_limbs;
 use crate::{
-    BlsChip, Bn254, Fr, Parameters, Trace,
+    Bls12381, BlsChip, Bn254, Curve, Fr, Parameters, Trace,
     chips::g1,
     curve::key_sum::sum_selected,
     field::{Fp, Value},
@@ -21,10 +23,14 @@ use crate::{
 };
 
 fn sum(terms: &[(bool, G1Affine)], lies: impl FnOnce(&mut Trace)) -> Failures {
-    let t = &mut Trace::new(&Parameters::new(SuiteId::default(), 9).unwrap());
+    sum_on(&Vec::from_iter(terms.iter().map(|(bit, key)| (*bit, g1(key)))), lies)
+}
+
+fn sum_on<C: Curve>(terms: &[(bool, [Value<C, 1>; 2])], lies: impl FnOnce(&mut Trace)) -> Failures {
+    let t = &mut Trace::new(&Parameters::of::<C>(9, None, None).unwrap());
     lies(t);
-    let mut load = |(bit, key): &(bool, G1Affine)| {
-        (Bit::load(t, "bit", *bit), g1(key).map(|part| Fp::load(t, "key", part)))
+    let mut load = |(bit, key): &(bool, [Value<C, 1>; 2])| {
+        (Bit::load(t, "bit", *bit), key.map(|part| Fp::load(t, "key", part)))
     };
     let terms: Vec<_> = terms.iter().map(&mut load).collect();
     sum_selected(t, &terms);
@@ -60,6 +66,16 @@ fn each_step_proves_that_its_x_differ_modulo_p() {
         swap_limbs(t, "offset/limbs", &x, &(&x + modulus::<Fq>()));
     });
     disguised.only(&["step/distinct: native"]);
+}
+
+/// BLS12-381 has the point (0, 2), of order 3. An empty seat shares its x, which would free the slope.
+#[test]
+fn no_offset_meets_an_empty_seat() {
+    let key = g1_coordinates(&blstrs::G1Affine::generator()).map(|z| Value::<Bls12381, 1>([z]));
+    let terms = [(false, [Value::ZERO; 2]), (true, key)];
+    sum_on(&terms, |_| ()).none();
+    let order_three = [Value::<Bls12381, 1>::ZERO, Value([2.into()])];
+    sum_on(&terms, |t| t.probe.lie_once("offset", 0, order_three)).only(&["step/distinct: native"]);
 }
 
 /// The running sum ends at minus the offset, where the last slope's equation reads 0 = 0.

@@ -3,11 +3,13 @@ use std::sync::{Arc, Mutex};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use quorate_schemes::{
+    bls12_381::{g1_coordinates, g2_coordinates},
+    blstrs,
     bn254::Svdw,
     curves::{
         bn256::{BN_X, Fq, Fq2, G1Affine, G2, G2Affine},
         ff::Field,
-        group::{Curve as _, Group},
+        group::{Curve as _, Group, prime::PrimeCurveAffine},
     },
 };
 
@@ -18,61 +20,107 @@ use crate::{
     field::{Value, fp12::Value12},
     integer::{modulus, signed_digits},
     pairing::{assert_product_is_one, residue},
-    tests::checker::{Failures, failures, large, small},
+    tests::{
+        checker::{Failures, failures, large_on, small},
+        outside_groups::outside_g2,
+    },
 };
 
-/// Claims that e(G, point) alone is one.
-fn lone_pairing(point: G2Affine, lies: impl FnOnce(&mut Trace)) -> Failures {
-    let t = &mut large();
+type Pair<C> = ([Value<C, 1>; 2], [Value<C, 2>; 2]);
+
+/// The generator of G1, and `point`.
+fn on_bn254(point: G2Affine) -> Pair<Bn254> {
+    (g1(&G1Affine::generator()), g2(&point))
+}
+
+fn on_bls12381(point: blstrs::G2Affine) -> Pair<Bls12381> {
+    let generator = g1_coordinates(&blstrs::G1Affine::generator());
+    (generator.map(|z| Value([z])), g2_coordinates(&point).map(Value))
+}
+
+/// Runs a function that is generic over the curve on each one's generators.
+macro_rules! on_both_curves {
+    ($test:ident) => {
+        $test(on_bn254(G2Affine::generator()));
+        $test(on_bls12381(blstrs::G2Affine::generator()));
+    };
+}
+
+/// Claims that the product of these pairings is one.
+fn pairings<C: Curve>(pairs: &[Pair<C>], lies: impl FnOnce(&mut Trace)) -> Failures {
+    let t = &mut large_on::<C>();
     lies(t);
-    let pair = (Point::load(t, "p", g1(&G1Affine::generator())), Point::load(t, "q", g2(&point)));
-    assert_product_is_one(t, &[pair]);
+    let load = |&(p, q): &Pair<C>| (Point::load(t, "p", p), Point::load(t, "q", q));
+    let pairs = Vec::from_iter(pairs.iter().map(load));
+    assert_product_is_one(t, &pairs);
     failures(t)
 }
 
-fn twist_cofactor() -> BigUint {
+fn bn254_twist_cofactor() -> BigUint {
     2u8 * modulus::<Fq>() - modulus::<Fr>()
+}
+
+fn bls12381_twist_cofactor() -> BigUint {
+    let x = -BigInt::from(Bls12381::MILLER_SCALAR);
+    let coefficients = [1, -4, 5, 0, -4, 6, -4, -4, 13];
+    coefficients.iter().fold(BigInt::ZERO, |sum, k| sum * &x + k).into_parts().1 / 9u8
+}
+
+/// A multiple of `point` that has this prime order. `cofactor` times r kills every point.
+fn of_order<G: Group>(order: u32, point: G, mut cofactor: BigUint) -> G {
+    let times = |point: G, scalar: BigUint| {
+        (0..scalar.bits()).rev().fold(G::identity(), |sum, bit| {
+            if scalar.bit(bit) { sum.double() + point } else { sum.double() }
+        })
+    };
+    while cofactor.is_multiple_of(&order.into()) {
+        cofactor /= order;
+    }
+    let point = times(point, cofactor * modulus::<G::Scalar>());
+    assert!(bool::from(!point.is_identity() & times(point, order.into()).is_identity()));
+    point
 }
 
 #[test]
 fn the_residue_is_invertible() {
-    let zero = Value12::<Bn254>::from_fp2(Value::ZERO);
-    lone_pairing(G2Affine::generator(), |t| t.probe.lie_once("residue", 0, zero))
-        .includes("invertible: range");
-    let unrelated = |t: &mut Trace| {
-        t.probe.lie_once("residue inverse", 0, Value12::<Bn254>::from_fp2(Value::one()))
-    };
-    lone_pairing(G2Affine::generator(), unrelated).includes("invertible: range");
+    fn test<C: Curve>(pair: Pair<C>) {
+        for (hint, lie) in [("residue", Value::ZERO), ("residue inverse", Value::one())] {
+            pairings(&[pair], |t| t.probe.lie_once(hint, 0, Value12::<C>::from_fp2(lie)))
+                .includes("invertible: range");
+        }
+    }
+    on_both_curves!(test);
 }
 
 /// With a residue of 1, a scaling of 1 / f would pass any Miller value f.
 #[test]
 fn the_scaling_lies_in_fp6() {
-    let one = Value12::<Bn254>::from_fp2(Value::one());
-    let seen = Arc::new(Mutex::new(one));
-    let miller = seen.clone();
-    let divide_out = |t: &mut Trace| {
-        t.probe.lie("miller value", move |_, value: &mut Value12<Bn254>| {
-            *seen.lock().unwrap() = *value
-        });
-        t.probe.lie_once("residue", 0, one);
-        t.probe.lie("scaling", move |_, scaling: &mut Value12<Bn254>| {
-            *scaling = miller.lock().unwrap().inverse_or_zero()
-        });
-    };
-    lone_pairing(G2Affine::generator(), divide_out).only(&["product is one: range"]);
+    fn test<C: Curve>(pair: Pair<C>) {
+        let one = Value12::<C>::from_fp2(Value::one());
+        let seen = Arc::new(Mutex::new(one));
+        let miller = seen.clone();
+        let divide_out = |t: &mut Trace| {
+            t.probe.lie("miller value", move |_, value: &mut Value12<C>| {
+                *seen.lock().unwrap() = *value
+            });
+            t.probe.lie_once("residue", 0, one);
+            t.probe.lie("scaling", move |_, scaling: &mut Value12<C>| {
+                *scaling = miller.lock().unwrap().inverse_or_zero()
+            });
+        };
+        pairings(&[pair], divide_out).only(&["product is one: range"]);
+    }
+    on_both_curves!(test);
 }
 
 #[test]
-fn a_point_of_the_least_order_on_the_twist_fails_the_subgroup_check() {
-    let scalar = twist_cofactor() / 10069u32 * modulus::<Fr>();
-    let outside = G2::from(Svdw::get().map(Fq2::ONE));
-    let bits = (0..scalar.bits()).rev();
-    let point = bits.fold(G2::identity(), |sum, bit| {
-        if scalar.bit(bit) { sum.double() + outside } else { sum.double() }
-    });
-    assert!(bool::from(!point.is_identity() & (point * Fr::from(10069)).is_identity()));
-    lone_pairing(point.to_affine(), |_| ()).includes("lines/subgroup: range");
+fn a_point_of_the_least_order_on_the_twist_is_refused() {
+    let point = of_order(10069, G2::from(Svdw::get().map(Fq2::ONE)), bn254_twist_cofactor());
+    pairings(&[on_bn254(point.to_affine())], |_| ()).includes("lines/subgroup: range");
+
+    // This loop's scalar starts with 13, so it would walk through infinity.
+    let point = of_order(13, outside_g2().to_curve(), bls12381_twist_cofactor());
+    pairings(&[on_bls12381(point.to_affine())], |_| ()).includes("lines/add/distinct: native");
 }
 
 #[test]
@@ -87,14 +135,16 @@ fn no_slope_on_the_twist_is_zero_over_zero() {
 /// The loop draws its own chords. Here each doubling claims to end at the x of the point to add.
 #[test]
 fn no_chord_of_the_loop_is_zero_over_zero() {
-    let point = G2Affine::generator();
-    let stay = move |count: usize, hint: &mut Value<Bn254, 2>| {
-        if count % 2 == 1 {
-            *hint = fq2(point.x);
-        }
-    };
-    lone_pairing(point, |t| t.probe.lie("lines/double/result", stay))
-        .includes("lines/add/distinct: native");
+    fn test<C: Curve>(pair @ (_, [x, _]): Pair<C>) {
+        let stay = move |count: usize, hint: &mut Value<C, 2>| {
+            if count % 2 == 1 {
+                *hint = x;
+            }
+        };
+        pairings(&[pair], |t| t.probe.lie("lines/double/result", stay))
+            .includes("lines/add/distinct: native");
+    }
+    on_both_curves!(test);
 }
 
 #[test]
@@ -108,24 +158,22 @@ fn a_wrong_slope_is_refused() {
 /// Each line of the Miller loop has one slope, though the point that it starts from has no y.
 #[test]
 fn a_line_of_the_loop_is_the_tangent_or_the_chord() {
-    let cancelling = |path: &'static str, index| {
-        let t = &mut large();
-        t.probe.lie(path, move |count, hint: &mut Value<Bn254, 2>| {
-            hint.0[index % 2] += Fq::from(count == index)
-        });
-        let q = Point::load(t, "q", g2(&G2Affine::generator()));
-        let points = [G1Affine::generator(), -G1Affine::generator()];
-        let pairs = points.map(|p| (Point::load(t, "p", g1(&p)), q));
-        assert_product_is_one(t, &pairs);
-        failures(t)
-    };
-    // The hints of a step are its slope, then as results its intercept and the next x.
-    for index in [0, 1] {
-        cancelling("lines/double/slope", index).includes("lines/double: range");
-        cancelling("lines/double/result", index).includes("lines/double: range");
-        cancelling("lines/add/slope", index).includes("lines/add: range");
-        cancelling("lines/add/result", index).includes("lines/add: range");
+    fn test<C: Curve>(pair @ ([x, y], q): Pair<C>) {
+        let cancelling = |path: &'static str, index| {
+            let lie = move |count, hint: &mut Value<C, 2>| {
+                hint.0[index % 2] += C::Fq::from(u64::from(count == index))
+            };
+            pairings(&[pair, ([x, -y], q)], |t| t.probe.lie(path, lie))
+        };
+        // The hints of a step are its slope, then as results its intercept and the next x.
+        for index in [0, 1] {
+            cancelling("lines/double/slope", index).includes("lines/double: range");
+            cancelling("lines/double/result", index).includes("lines/double: range");
+            cancelling("lines/add/slope", index).includes("lines/add: range");
+            cancelling("lines/add/result", index).includes("lines/add: range");
+        }
     }
+    on_both_curves!(test);
 }
 
 /// For a curve with this trace of Frobenius, and these cofactors of G1 and G2.
@@ -160,12 +208,9 @@ fn has_the_properties_that_the_arguments_use<C: Curve>(trace: BigInt, twist_cofa
 #[test]
 fn the_curves_constants_have_the_properties_that_the_arguments_use() {
     let trace = BigInt::from(BN_X).pow(2) * 6 + 1;
-    has_the_properties_that_the_arguments_use::<Bn254>(trace, twist_cofactor());
-
-    let x = -BigInt::from(Bls12381::MILLER_SCALAR);
-    let coefficients = [1, -4, 5, 0, -4, 6, -4, -4, 13];
-    let cofactor: BigInt = coefficients.iter().fold(BigInt::ZERO, |sum, k| sum * &x + k) / 9;
-    has_the_properties_that_the_arguments_use::<Bls12381>(x + 1, cofactor.into_parts().1);
+    has_the_properties_that_the_arguments_use::<Bn254>(trace, bn254_twist_cofactor());
+    let trace = 1 - BigInt::from(Bls12381::MILLER_SCALAR);
+    has_the_properties_that_the_arguments_use::<Bls12381>(trace, bls12381_twist_cofactor());
 
     for scalar in [1, 2, 3, 7, u128::from(BN_X), Bn254::MILLER_SCALAR, Bls12381::MILLER_SCALAR] {
         let digits = signed_digits(scalar);
