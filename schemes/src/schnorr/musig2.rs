@@ -73,9 +73,11 @@ impl<'a> Round1<'a> {
         nonces: &[Nonce],
         message: &[u8],
     ) -> Result<(Combiner<'a>, PartialSignature), Error> {
-        let (combiner, key) = (combiner(self.group, nonces, message)?, self.secret.public_key());
+        let (combiner, binding) = session(self.group, nonces, message)?;
+        let key = self.secret.public_key();
         check_own(Contribution::Nonce, (self.group.keys(), &key), (nonces, &self.nonces.public()))?;
-        Ok((combiner, self.sign_aggregated(&aggregate_nonces(nonces)?, message)?))
+        let partial = self.respond(&combiner.challenge, binding)?;
+        Ok((combiner, partial))
     }
 
     /// Signs, given their sum. A lying aggregator can spoil the session, but learns nothing.
@@ -85,6 +87,14 @@ impl<'a> Round1<'a> {
         message: &[u8],
     ) -> Result<PartialSignature, Error> {
         let (challenge, binding) = challenge(self.group, nonce, message)?;
+        self.respond(&challenge, binding)
+    }
+
+    fn respond(
+        self,
+        challenge: &Challenge<'_>,
+        binding: Scalar,
+    ) -> Result<PartialSignature, Error> {
         let [first, second] = self.nonces.0.each_ref().map(SecretKey::scalar);
         challenge.respond(self.secret, first + binding * second)
     }
@@ -101,10 +111,19 @@ pub fn combiner<'a>(
     nonces: &[Nonce],
     message: &[u8],
 ) -> Result<Combiner<'a>, Error> {
+    session(group, nonces, message).map(|(combiner, _)| combiner)
+}
+
+/// The combiner, and the factor of each second nonce.
+fn session<'a>(
+    group: &'a Group,
+    nonces: &[Nonce],
+    message: &[u8],
+) -> Result<(Combiner<'a>, Scalar), Error> {
     let points = read_nonces(group.keys().len(), nonces)?;
     let (challenge, binding) = challenge(group, &sum(&points), message)?;
     let terms = |&[first, second]: &Points| vec![(first, Scalar::ONE), (second, binding)];
-    Ok(Combiner { challenge, nonces: points.iter().map(terms).collect() })
+    Ok((Combiner { challenge, nonces: points.iter().map(terms).collect() }, binding))
 }
 
 /// BIP-327's DeterministicSign: both rounds at once, without state, for the signer that goes last.

@@ -61,6 +61,8 @@ pub struct Group {
     keys: Vec<PublicKey>,
     /// Each key's points and coefficient.
     pub(super) terms: Vec<(Pair, Scalar)>,
+    /// The points of `key`.
+    pub(super) sum: Pair,
     key: PublicKey,
 }
 
@@ -76,7 +78,7 @@ impl Group {
         if sum.0.contains(&ProjectivePoint::IDENTITY) {
             return Err(Error::KeyAtInfinity);
         }
-        Ok(Self { keys: keys.to_vec(), terms, key: PublicKey(sum.encode()) })
+        Ok(Self { keys: keys.to_vec(), terms, sum, key: PublicKey(sum.encode()) })
     }
 
     /// The signers' keys.

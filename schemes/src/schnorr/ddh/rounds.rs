@@ -111,9 +111,8 @@ impl<'a> Combiner<'a> {
         let (what, signers) = (Contribution::PartialSignature, self.commitments.len());
         let parts = read_each(what, signers, partials, |_, sent| decode_scalars::<2>(&sent.0))?;
         let [z, s] = [0, 1].map(|i| parts.iter().map(|part| part[i]).sum());
-        let key = Pair::decode(&self.group.key().0).ok_or(Error::KeyAtInfinity)?;
         let sum: Pair = self.commitments.iter().copied().sum();
-        if opened(self.commitment_key, key, [self.challenge, z, s]) != sum {
+        if opened(self.commitment_key, self.group.sum, [self.challenge, z, s]) != sum {
             read_each(what, signers, &parts, |signer, &[z, s]| {
                 let (key, coefficient) = self.group.terms[signer];
                 let opened = opened(self.commitment_key, key, [self.challenge * coefficient, z, s]);
@@ -141,4 +140,21 @@ fn opened(commitment_key: Pair, key: Pair, [c, z, s]: [Scalar; 3]) -> Pair {
 
 fn challenge(commitment: &Pair, key: &PublicKey, message: &[u8]) -> Scalar {
     hash_to_scalar("challenge", &[&commitment.encode(), &key.0, message])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_hashes_bind_the_group_and_the_message() {
+        let [ours, theirs] = [(); 2].map(|()| SecretKey::generate().public_key());
+        let hashes = |key, message: &[u8]| {
+            (Pair::commitment_key(key, message), challenge(&GENERATORS, key, message))
+        };
+        let own = hashes(&ours, b"pay 5");
+        for other in [hashes(&theirs, b"pay 5"), hashes(&ours, b"pay 6")] {
+            assert!(own.0 != other.0 && own.1 != other.1);
+        }
+    }
 }
