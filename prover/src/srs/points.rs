@@ -55,13 +55,23 @@ pub(crate) fn decode_tau(bytes: &[u8]) -> Result<G2Affine, quorate_schemes::Enco
     Signature::<Bn254Poseidon>::from_bytes(bytes).map(|point| point.point())
 }
 
-fn read_all<T: Send>(
+/// Decodes piece by piece, so that the bytes stay in the cache and are never all in memory.
+fn read_all<T: Clone + Default + Send>(
     reader: &mut impl Read,
     count: usize,
     size: u64,
     decode: impl Fn(&[u8]) -> Option<T> + Send + Sync,
 ) -> Result<Option<Vec<T>>, Error> {
-    let mut bytes = vec![0; count * size as usize];
-    reader.read_exact(&mut bytes)?;
-    Ok(bytes.par_chunks(size as usize).map(decode).collect())
+    const PIECE: usize = 1 << 15;
+    let (mut all, mut bytes, size) = (Vec::with_capacity(count), Vec::new(), size as usize);
+    for start in (0..count).step_by(PIECE) {
+        all.resize(count.min(start + PIECE), T::default());
+        bytes.resize((all.len() - start) * size, 0);
+        reader.read_exact(&mut bytes)?;
+        let places = all[start..].par_iter_mut().zip(bytes.par_chunks(size));
+        if places.try_for_each(|(place, bytes)| decode(bytes).map(|item| *place = item)).is_none() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(all))
 }
