@@ -89,6 +89,10 @@ fn bad_jobs_are_named_and_the_rest_go_on() {
     let plan = quorate(folder, &format!("{BATCH} --dry-run")).json();
     assert_eq!(statuses(&plan), ["pending", "failed", "skipped"]);
 
+    // Nor does one that an earlier line failed to write.
+    fs::write(folder.join("work/jobs.jsonl"), [job(1, "out"), job(1, "out")].join("\n")).unwrap();
+    assert_eq!(statuses(&quorate(folder, BATCH).json()), ["failed"; 2]);
+
     // Only false claims: exit 1.
     edit_json(folder.join("work/1/attestation.json"), |file| {
         file["message"] = "11".repeat(32).into()

@@ -71,7 +71,7 @@ fn run_in<S: CircuitSuite>(
             }
         }
         let outcome = match job {
-            Ok(job) => runner.run(line, &job)?,
+            Ok(job) => runner.run(line, &job)?.inspect_err(|_| runner.forget(line)),
             Err(error) => Err(error),
         };
         row["status"] = outcome.as_ref().map_or("failed", |status| status).into();
@@ -133,6 +133,11 @@ impl<S: CircuitSuite> Runner<'_, S> {
             self.committee.as_ref().expect("the attestation was checked against it");
         let proved = options.prove(self.key.insert(key), committee, &attestation);
         Ok(proved.and_then(|proved| files::write_proof(&job.out, &proved.proof)).map(|()| "proved"))
+    }
+
+    /// A job that failed has no output for a later one to rely on.
+    fn forget(&mut self, line: usize) {
+        self.outputs.retain(|_, (owner, _)| *owner != line);
     }
 
     /// Checks the job, and gives its attestation unless its output is a valid proof of it already.
