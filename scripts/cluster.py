@@ -28,6 +28,7 @@ Json = dict[str, Any]
 CHUNK_BYTES = 64 << 20
 # Past this, two proofs side by side finish sooner than one after the other.
 BATCH_CORES = 8
+START_OVER = "take another folder, or discard it with --fresh"
 
 
 class Refused(Exception):
@@ -39,7 +40,7 @@ class Killed(Exception):
 
 
 def quorate(binary: str, arguments: list[str], cores: int | None = None) -> Json:
-    """The command's report, with its exit code under `exit`."""
+    """The command's report, with its exit code under `exit` and its `warnings`."""
     # So that a prover does not outlive a lost worker.
     prefix = ["setpriv", "--pdeathsig", "KILL"] if shutil.which("setpriv") else []
     if shutil.which(binary) is None:
@@ -54,7 +55,16 @@ def quorate(binary: str, arguments: list[str], cores: int | None = None) -> Json
     report: Json = json.loads(done.stdout)
     if "error" in report:
         raise Refused(report["error"])
-    return report | {"exit": done.returncode}
+    warnings = [line for line in done.stderr.splitlines() if line.startswith("warning:")]
+    return report | {"exit": done.returncode, "warnings": warnings}
+
+
+def quorate_here(options: argparse.Namespace, arguments: list[str]) -> Json:
+    """The same on this machine. It reads every input, so the nodes' warnings would add nothing."""
+    report = quorate(options.quorate, arguments)
+    for line in dict.fromkeys(report.pop("warnings")):
+        tell(line)
+    return report
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -146,11 +156,12 @@ class Cluster:
     """Ray, from its start or a connection to it until the nodes' caches are removed."""
 
     def __init__(self, options: argparse.Namespace, most_cores: int | None) -> None:
-        self.home = keep_ray_local() if options.address is None else None
+        is_local = options.address in (None, "", "local")
+        self.home = keep_ray_local() if is_local else None
         import ray
 
         local = {"address": "local", "include_dashboard": False}
-        start: Json = {"address": options.address} if options.address else local
+        start: Json = local if is_local else {"address": options.address}
         ray.init(**start, logging_level=logging.WARNING)
         self.options, self.run = options, uuid.uuid4().hex
         self.parcels: dict[Path, Parcel] = {}
@@ -191,7 +202,8 @@ class Cluster:
             "retry_exceptions": [Killed],
         }
         task = ray.remote(work).options(**needs)
-        self.tasks[task.remote(self.options.quorate, self.cores, *arguments)] = label
+        binary = self.options.node_quorate or self.options.quorate
+        self.tasks[task.remote(binary, self.cores, *arguments)] = label
 
     def finished(self) -> Iterator[tuple[Any, bytes | str]]:
         """Each task's label, with its output or why it has none."""
@@ -228,7 +240,7 @@ def batch(options: argparse.Namespace) -> Json:
     flags = ["--compressible"] * options.compressible
     flags += ["--insecure-smskr"] * options.insecure_smskr
     check = ["batch", "--dry-run", "--keys", str(options.keys), *flags, "--", str(options.jobs)]
-    plan = quorate(options.quorate, check)
+    plan = quorate_here(options, check)
     pending = [job for job in plan["jobs"] if job["status"] == "pending"]
     for job in plan["jobs"]:
         if job["status"] != "pending":
@@ -267,7 +279,7 @@ def is_measured(part: Path, row: Json, conditions: Json) -> bool:
         return False
     if earlier["request"] != row["request"] or results | conditions != results:
         other = "another config, --cores, --device or --repeat"
-        raise Refused(f"{part} is of {other}: take another folder, or discard it with --fresh")
+        raise Refused(f"{part} is of {other}: {START_OVER}")
     return True
 
 
@@ -277,7 +289,7 @@ def bench(options: argparse.Namespace) -> Json:
     flags = ["--repeat", str(options.repeat), "--device", options.device]
     flags += ["--max-seconds", str(options.max_seconds)] if options.max_seconds else []
     with tempfile.TemporaryDirectory() as folder:
-        rows = quorate(options.quorate, [*command, "--out", folder, "--dry-run"])["rows"]
+        rows = quorate_here(options, [*command, "--out", folder, "--dry-run"])["rows"]
 
     # Each row's own results, which a rerun resumes from.
     parts = [options.out.absolute() / "rows" / f"{index}.json" for index in range(len(rows))]
@@ -285,6 +297,8 @@ def bench(options: argparse.Namespace) -> Json:
     if options.fresh:
         for old in [options.out / "results.json", *options.out.glob("rows/*.json")]:
             old.unlink(missing_ok=True)
+    if (options.out / "results.json").exists() and not (options.out / "rows").exists():
+        raise Refused(f"{options.out} has a local sweep's results: {START_OVER}")
     with Cluster(options, None) as cluster:
         conditions = {"repeat": options.repeat, "device": options.device, "threads": cluster.cores}
         for row, part in zip(rows, parts, strict=True):
@@ -307,7 +321,10 @@ def bench(options: argparse.Namespace) -> Json:
     if not found:
         raise Refused("no row could be run")
     command += ["--out", str(options.out.absolute())]
-    report = quorate(options.quorate, [*command, "--merge", *found])
+    try:
+        report = quorate_here(options, [*command, "--merge", *found])
+    except Refused as error:
+        raise Refused(f"{error}. A rerun measures each row whose file you delete") from None
     return report | {"lost": lost, "exit": 2 if lost else report["exit"]}
 
 
@@ -320,7 +337,8 @@ def positive(text: str) -> int:
 def parse() -> argparse.Namespace:
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument("--address", help="a Ray cluster's address [default: start a local one]")
-    common.add_argument("--quorate", default="quorate", help="the binary, on every node")
+    common.add_argument("--quorate", default="quorate", help="the binary, here and on every node")
+    common.add_argument("--node-quorate", help="another binary for the nodes, such as the GPU's")
     common.add_argument("--cores", type=positive, help="for each job [default: a node's, or 8]")
     common.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
     common.add_argument("--resource", help="use only nodes with this custom Ray resource")
@@ -348,8 +366,9 @@ def parse() -> argparse.Namespace:
 
 def main() -> int:
     options = parse()
-    if os.sep in options.quorate:
-        options.quorate = os.path.abspath(options.quorate)
+    for name in ("quorate", "node_quorate"):
+        if os.sep in (binary := getattr(options, name) or ""):
+            setattr(options, name, os.path.abspath(binary))
     # Standard output is the report's alone, and Ray prints there.
     out, sys.stdout = sys.stdout, sys.stderr
     try:

@@ -6,18 +6,24 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import pytest
 
+import cluster as script
+
 HERE = Path(__file__).parent
-BINARY = os.environ.get("QUORATE", str(HERE.parent / "target/release/quorate"))
+TARGET = HERE.parent / os.environ.get("CARGO_TARGET_DIR", "target")
+BINARY = os.environ.get("QUORATE", str(TARGET / "release/quorate"))
 SUITE = "--suite bn254-eigenlayer"
 
-# Stands in for the binary. Its second proof kills the Ray worker that started it.
+# Stands in for the binary. Its second proof kills the Ray worker that started it, and its fourth itself.
 SABOTEUR = """#!/bin/sh
 if [ "$2" = prove ]; then
   echo "$PPID $(stat -c %n:%i:%.9Y "$4/proving.key")" >> "{log}"
   if [ "$(wc -l < "{log}")" -eq 2 ]; then kill -KILL "$PPID"; exit 1; fi
+  if [ "$(wc -l < "{log}")" -eq 4 ]; then kill -KILL $$; fi
 fi
 exec "{binary}" "$@"
 """
@@ -28,9 +34,9 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def run(program, line):
+def run(program, line, *more):
     done = subprocess.run(
-        [*program, *line.split()], capture_output=True, text=True, timeout=600, check=False
+        [*program, *line.split(), *more], capture_output=True, text=True, timeout=600, check=False
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done.returncode, json.loads(done.stdout), done.stderr
@@ -43,10 +49,10 @@ def quorate(line):
 
 
 def cluster(line, binary=BINARY):
-    return run([sys.executable, HERE / "cluster.py"], f"{line} --quorate {binary}")
+    return run([sys.executable, HERE / "cluster.py"], line, "--quorate", binary)
 
 
-def test_a_batch_outlives_a_killed_worker(tmp_path):
+def test_a_batch_outlives_a_killed_worker_and_a_killed_prover(tmp_path):
     quorate(f"setup {SUITE} --pairing verifier --capacity 8 --insecure-srs --keys keys")
     for seed in range(4):
         quorate(f"gen {SUITE} --members 6 --signers 5 --seed {seed} --out {seed}")
@@ -63,11 +69,12 @@ def test_a_batch_outlives_a_killed_worker(tmp_path):
     saboteur.write_text(SABOTEUR.format(log=log, binary=BINARY))
     saboteur.chmod(0o755)
 
-    code, report, said = cluster("batch --keys keys jobs", saboteur)
+    code, report, said = cluster("batch --keys keys jobs --node-quorate ./saboteur")
     assert (code, report["proved"], report["failed"]) == (2, 4, 1), said
     assert "line 5: 4/committee.json" in said
+    assert said.count("warning: INSECURE setup") == 1
     attempts = [line.split() for line in log.read_text().splitlines()]
-    assert len(attempts) == 5
+    assert len(attempts) == 6
     assert attempts[1][0] not in [worker for worker, _ in attempts[2:]]
     (copy_of_the_key,) = {key for _, key in attempts}
     assert not Path(copy_of_the_key.split(":")[0]).exists()
@@ -101,11 +108,41 @@ def test_a_sweep_gives_the_files_of_a_local_one():
     again = cluster("bench config.json --out ray")[1]
     assert again["rows"][0] == report["rows"][0]
     assert "--fresh" in cluster("bench config.json --out ray --repeat 2")[1]["error"]
+    assert "--fresh" in cluster("bench config.json --out local")[1]["error"]
 
 
 def test_impossible_demands_are_refused_at_once():
     Path("config.json").write_text('{"circuit": "merkle", "degree": 15, "members": 1}')
-    code, report, _ = cluster("bench config.json --out ray --cores 100000")
-    assert code == 2 and "no node has" in report["error"]
+    for demand in ["--cores 100000", "--resource absent"]:
+        code, report, _ = cluster(f"bench config.json --out ray {demand}")
+        assert code == 2 and "no node has" in report["error"]
     code, report, _ = cluster("bench config.json --out ray", "absent")
     assert code == 2 and "--quorate" in report["error"]
+
+
+@pytest.mark.parametrize("address", [None, "", "local"])
+def test_each_way_to_a_local_ray_keeps_it_on_this_machine(address, monkeypatch):
+    def stop():
+        raise InterruptedError
+
+    def never(**_):
+        raise AssertionError("Ray was started unguarded")
+
+    monkeypatch.setattr(script, "keep_ray_local", stop)
+    monkeypatch.setitem(sys.modules, "ray", SimpleNamespace(init=never))
+    with pytest.raises(InterruptedError):
+        script.Cluster(SimpleNamespace(address=address), None)
+
+
+def test_a_job_asks_for_its_cores_memory_and_gpu(monkeypatch):
+    ray = MagicMock()
+    offers = [{"CPU": 2, "memory": 900}, {"CPU": 16, "GPU": 1, "memory": 500}]
+    ray.nodes.return_value = [{"Alive": True, "Resources": offer} for offer in offers]
+    monkeypatch.setitem(sys.modules, "ray", ray)
+    line = "cluster.py batch jobs --keys keys --address mock --device gpu"
+    monkeypatch.setattr(sys, "argv", line.split())
+    nodes = script.Cluster(script.parse(), script.BATCH_CORES)
+    for memory, asked in [(300, 300), (700, 500)]:
+        nodes.submit("job", memory, script.prove)
+        needs = ray.remote().options.call_args.kwargs
+        assert [needs[name] for name in ("num_cpus", "num_gpus", "memory")] == [8, 1, asked]
