@@ -203,4 +203,14 @@ mod tests {
         assert!(!svg.contains("x1=\"-"), "a line is off the page");
         assert!(plots[1].1.is_none());
     }
+
+    #[test]
+    fn text_stays_text() {
+        let rows = ["<script>&\u{1}", "plain"].map(|name| {
+            let request = Request { dataset: Some(name.into()), ..Request::default() };
+            Row { prove_seconds: Some(1.0), ..Row::new(&request, Device::Cpu) }
+        });
+        let svg = plots(&rows).unwrap().remove(0).1.unwrap();
+        assert!(svg.contains("&lt;script&gt;&amp;\\u{1}") && !svg.contains("<script"));
+    }
 }

@@ -18,6 +18,7 @@ use crate::{
 };
 
 const START: u64 = 900 * PERIOD;
+const SEPOLIA: &str = "d8ea171f3c94aea21ebc42a1ed61052acf3f9209c00e4efbaaddac09ed9b8078";
 
 /// Imports into a scratch folder, and checks that the report lists just what was written.
 fn import(bootstrap: &Value, updates: &[Value], options: &str) -> Run {
@@ -125,7 +126,6 @@ fn a_signature_in_the_first_slot_of_a_period_is_the_new_committees() {
 
 #[test]
 fn a_signature_in_the_first_slot_of_a_fork_is_under_the_old_version() {
-    const SEPOLIA: &str = "d8ea171f3c94aea21ebc42a1ed61052acf3f9209c00e4efbaaddac09ed9b8078";
     const HOODI: &str = "212f13fc4df078b6cb7db228f1c8307566dcecf900867401a92023d7ba99cb5f";
     for (name, network, epoch, version, step, indices) in [
         ("mainnet", MAINNET, 144_896, 0x0100_0000, 1 << 24, [54, 54]),
@@ -149,6 +149,24 @@ fn a_signature_in_the_first_slot_of_a_fork_is_under_the_old_version() {
     }
     import(&CAPELLA.bootstrap(9), &[json!([])], "--network mainnet")
         .fails(2, "before this network");
+}
+
+#[test]
+fn a_finalised_block_is_looked_for_where_its_fork_has_it() {
+    for (epoch, version, index, finalized) in [
+        (56_832, 0x9000_0072, 54, 105),
+        (222_464, 0x9000_0074, 86, 169),
+        (353_024, 0x9000_0076, 2945, 735),
+    ] {
+        let (fork, slot) = (Fork { version, network: SEPOLIA, index }, 32 * epoch);
+        let warns = |place| {
+            let updates = [fork.finalized(slot + 9, place)];
+            let run = import(&fork.bootstrap(slot), &updates, "--network sepolia");
+            assert_eq!(run.succeeds()["committees"].as_array().unwrap().len(), 2);
+            run.stderr.contains("shows no finalised block")
+        };
+        assert!(!warns(finalized) && warns(finalized - 1));
+    }
 }
 
 #[test]

@@ -40,27 +40,37 @@ pub fn committee(period: u64) -> Value {
     json!({ "pubkeys": Vec::from_iter(secrets.clone().map(key)), "aggregate_pubkey": key(secrets.sum()) })
 }
 
-/// A header whose state has `committee` at a generalised index, and the branch to it.
-fn header(slot: u64, committee: &Value, index: u64) -> (Value, Vec<String>) {
+fn committee_root(committee: &Value) -> Vec<u8> {
     let leaf = |key: &Value| merkleize(&bytes(key), 2);
     let keys: Vec<u8> = committee["pubkeys"].as_array().unwrap().iter().flat_map(leaf).collect();
-    let mut node =
-        merkleize(&[merkleize(&keys, 512), leaf(&committee["aggregate_pubkey"])].concat(), 2);
-    let mut branch = Vec::new();
-    for level in 0..index.ilog2() {
-        let mut pair = [node, vec![level as u8 + 1; 32]];
-        branch.push(hex(&pair[1]));
-        pair.rotate_left((index >> level & 1) as usize);
-        node = merkleize(&pair.concat(), 2);
+    merkleize(&[merkleize(&keys, 512), leaf(&committee["aggregate_pubkey"])].concat(), 2)
+}
+
+/// A state's fields, each at its generalised index.
+type State = [(u64, Vec<u8>)];
+
+fn node(state: &State, index: u64) -> Vec<u8> {
+    let is_below = |field: u64| (0..field.ilog2() + 1).any(|up| field >> up == index);
+    match state.iter().find(|field| is_below(field.0)) {
+        Some((field, root)) if *field == index => root.clone(),
+        Some(_) => merkleize(&[node(state, 2 * index), node(state, 2 * index + 1)].concat(), 2),
+        None => merkleize(&index.to_le_bytes(), 1),
     }
+}
+
+fn branch(state: &State, index: u64) -> Vec<String> {
+    (0..index.ilog2()).map(|up| hex(node(state, index >> up ^ 1))).collect()
+}
+
+fn header(slot: u64, state: &State) -> Value {
     let beacon = json!({
         "slot": slot.to_string(),
         "proposer_index": "7",
         "parent_root": hex([1; 32]),
-        "state_root": hex(node),
+        "state_root": hex(node(state, 1)),
         "body_root": hex([2; 32]),
     });
-    (json!({ "beacon": beacon }), branch)
+    json!({ "beacon": beacon })
 }
 
 pub fn block_root(header: &Value) -> Vec<u8> {
@@ -85,7 +95,8 @@ impl Fork {
     }
 
     pub fn bootstrap_of(self, slot: u64, committee: Value) -> Value {
-        let (header, branch) = header(slot, &committee, self.index);
+        let state = [(self.index, committee_root(&committee))];
+        let (header, branch) = (header(slot, &state), branch(&state, self.index));
         json!({ "header": header, "current_sync_committee": committee, "current_sync_committee_branch": branch })
     }
 
@@ -95,7 +106,29 @@ impl Fork {
     }
 
     pub fn update_to(self, signature_slot: u64, signers: usize, next: Value) -> Value {
-        let (header, branch) = header(signature_slot - 1, &next, self.index + 1);
+        self.update_in(Vec::new(), signature_slot, signers, next)
+    }
+
+    /// A range update that all sign, whose state has a recent block as finalised at `index`.
+    pub fn finalized(self, signature_slot: u64, index: u64) -> Value {
+        let (block, next) =
+            (header(signature_slot - 2, &[]), committee(signature_slot / PERIOD + 1));
+        let state = [(index, block_root(&block)), (self.index + 1, committee_root(&next))];
+        let mut update = self.update_in(state[..1].to_vec(), signature_slot, 512, next);
+        update["finalized_header"] = block;
+        update["finality_branch"] = branch(&state, index).into();
+        update
+    }
+
+    fn update_in(
+        self,
+        mut state: Vec<(u64, Vec<u8>)>,
+        signature_slot: u64,
+        signers: usize,
+        next: Value,
+    ) -> Value {
+        state.push((self.index + 1, committee_root(&next)));
+        let (header, branch) = (header(signature_slot - 1, &state), branch(&state, self.index + 1));
         let fork = [merkleize(&self.version.to_be_bytes(), 1), hex::decode(self.network).unwrap()];
         let domain = [&[7, 0, 0, 0], &merkleize(&fork.concat(), 2)[..28]].concat();
         let message = merkleize(&[block_root(&header), domain].concat(), 2);

@@ -3,42 +3,57 @@
 
 use std::{fs, path::Path};
 
-use crate::harness::{quorate, read_json, scratch};
+use sha2::{Digest, Sha256};
+
+use crate::harness::{PROVE, quorate, read_json, scratch};
 
 #[test]
 fn stored_files_of_version_1_still_verify() {
     let all = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
     let folders = Vec::from_iter(fs::read_dir(all).unwrap().map(|entry| entry.unwrap().path()));
     assert!(folders.len() >= 6);
-    for folder in folders {
-        let (run, out) = (|line: String| quorate(&folder, &line).succeeds(), scratch());
-        let (proof, out) = (read_json(folder.join("proof.json")), out.path().display());
+    for stored in folders {
+        let copy = scratch();
+        let folder = copy.path();
+        for entry in fs::read_dir(stored).unwrap().map(Result::unwrap) {
+            fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
+        }
+        let run = |line: String| quorate(folder, &line).succeeds();
+        let proof = read_json(folder.join("proof.json"));
         let [root, message] = ["root", "message"].map(|field| proof[field].as_str().unwrap());
 
         assert_eq!(run("commit committee.json".into())["root"], root);
         run(format!("verify --keys . proof.json --root {root} --message {message}"));
         let other =
             format!("verify --keys . proof.json --root {root} --message {}", "07".repeat(32));
-        quorate(&folder, &other).fails(1, "another message");
+        quorate(folder, &other).fails(1, "another message");
 
         // The stored key and shares still sign, and add up to the stored attestation.
-        run(format!("sign --key whole.key committee.json --message {message} --out {out}/0.json"));
-        run(format!(
-            "sign --key share.key committee.json --message {message} --out {out}/part.json"
-        ));
-        run(format!("combine committee.json {out}/part.json partial.json --out {out}/1.json"));
-        run(format!("aggregate committee.json {out}/0.json {out}/1.json --out {out}/sum.json"));
-        assert_eq!(
-            read_json(format!("{out}/sum.json")),
-            read_json(folder.join("attestation.json"))
-        );
+        run(format!("sign --key whole.key committee.json --message {message} --out 0.json"));
+        run(format!("sign --key share.key committee.json --message {message} --out part.json"));
+        run("combine committee.json part.json partial.json --out 1.json".into());
+        run("aggregate committee.json 0.json 1.json --out sum.json".into());
+        assert_eq!(read_json(folder.join("sum.json")), read_json(folder.join("attestation.json")));
 
         // A batch skips a job once it has read its attestation and found the proof to be of it.
-        let [committee, attestation, proof] =
-            ["committee", "attestation", "proof"].map(|f| folder.join(f).with_extension("json"));
-        let job =
-            serde_json::json!({ "committee": committee, "attestation": attestation, "out": proof });
-        fs::write(format!("{out}/jobs"), job.to_string()).unwrap();
-        assert_eq!(run(format!("batch --keys . {out}/jobs --dry-run"))["skipped"], 1);
+        let job = r#"{"committee": "committee.json", "attestation": "attestation.json", "out": "proof.json"}"#;
+        fs::write(folder.join("jobs"), job).unwrap();
+        assert_eq!(run("batch --keys . jobs --dry-run".into())["skipped"], 1);
     }
+}
+
+/// A proving key is too large to keep, but `setup` is deterministic: these are the bytes that users hold.
+#[test]
+fn proving_keys_of_version_1_are_still_written_and_read() {
+    let folder = scratch();
+    let run = |line: &str| quorate(folder.path(), line).succeeds();
+    let keys = "--suite bn254-eigenlayer --pairing verifier --capacity 4 --insecure-srs";
+    run(&format!("setup {keys} --keys keys"));
+    let key = fs::read(folder.path().join("keys/proving.key")).unwrap();
+    assert_eq!(
+        hex::encode(Sha256::digest(key)),
+        "003371325ab3da646dd3ec2891cee6304fe41bea7da5996d47ddec8aba81adda"
+    );
+    run("gen --suite bn254-eigenlayer --members 4 --signers 3 --out .");
+    run(PROVE);
 }

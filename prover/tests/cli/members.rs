@@ -36,7 +36,7 @@ fn attest(folder: &Path, suite: &str, registration: &str) -> String {
 fn every_registration_is_proved_under_one_key() {
     let keys = scratch();
     quorate(keys.path(), &format!("setup {QUICK} --keys .")).succeeds();
-    let keys = keys.path().display();
+    let keys = format!("../{}", keys.path().file_name().unwrap().display());
     for registration in ["pop", "schnorr-pop", "smskr", "external"] {
         let folder = scratch();
         let run = |line: String| quorate(folder.path(), &line).succeeds();

@@ -11,7 +11,7 @@ use std::{
 use serde_json::{Value, json};
 
 use crate::{
-    harness::{BINARY, PROVE, Run, quorate, read_json, scratch},
+    harness::{BINARY, PROVE, Run, edit_json, quorate, read_json, scratch},
     vectors::vector,
 };
 
@@ -98,6 +98,24 @@ fn a_killed_sweep_resumes_and_no_other_overwrites_it() {
     assert_eq!(bench(folder.path(), config, "--dry-run").succeeds()["rows"], report["rows"]);
     assert_eq!(bench(folder.path(), other, "--fresh --dry-run").succeeds()["measured"], 0);
     assert!(!folder.path().join("out/prove_seconds.svg").exists());
+}
+
+#[test]
+fn parts_merge_only_if_they_are_of_the_config_and_measured_alike() {
+    let folder = scratch();
+    let folder = folder.path();
+    let config =
+        |signers| json!({ "circuit": "merkle", "members": 4, "signers": signers, "degree": 12 });
+    let [first, second] = [1, 2].map(|signers| {
+        let report = bench(folder, config(json!(signers)), "--fresh").succeeds();
+        fs::rename(folder.join("out/results.json"), folder.join(signers.to_string())).unwrap();
+        report["rows"][0].clone()
+    });
+    let merge = |signers| bench(folder, config(signers), "--fresh --merge 2 1");
+    assert_eq!(merge(json!([1, 2])).succeeds()["rows"], json!([first, second]));
+    merge(json!([2, 3])).fails(2, "1: it has a row that this config does not");
+    edit_json(folder.join("1"), |part| part["hardware"]["cpu"] = "another".into());
+    merge(json!([1, 2])).fails(2, "1: it was measured with another version, machine");
 }
 
 #[test]
