@@ -2,7 +2,10 @@
 
 #![allow(missing_docs, reason = "criterion's macros make public functions")]
 
-use std::{hint::black_box, time::Duration};
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
 
 use blst::{BLST_ERROR::BLST_SUCCESS, min_pk};
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
@@ -146,12 +149,11 @@ fn two_round_ddh(c: &mut Criterion) {
 }
 
 /// The same keys, messages and signatures, none of which either side checks again.
-fn against_blst(c: &mut Criterion) {
+fn against_blst(_: &mut Criterion) {
     let their_key =
         |key: &PublicKey<KeysInG1>| min_pk::PublicKey::from_bytes(&key.to_bytes()).unwrap();
     let their_signature =
         |sum: &Signature<KeysInG1>| min_pk::Signature::from_bytes(&sum.to_bytes()).unwrap();
-    let verdict = |code| if code == BLST_SUCCESS { Ok(()) } else { Err(code) };
 
     let (secrets, keys) = holders::<KeysInG1>(512);
     let (mut roster, m, all) = (Roster::default(), message(0), everyone(keys.len()));
@@ -161,10 +163,12 @@ fn against_blst(c: &mut Criterion) {
     let sum = Signature::sum(&Vec::from_iter(secrets.iter().map(|s| s.sign(&m).unwrap()))).unwrap();
     let (keys, theirs) = (Vec::from_iter(keys.iter().map(their_key)), their_signature(&sum));
     let (keys, tag) = (Vec::from_iter(&keys), KeysInG1::tag(Domain::Message).as_bytes());
-    time(c, "blst/one message, 512/ours".into(), || roster.verify(&all, &m, &sum));
-    time(c, "blst/one message, 512/blst".into(), || {
-        verdict(theirs.fast_aggregate_verify(false, m.as_bytes(), tag, &keys))
-    });
+    race(
+        "one message, 512 keys",
+        [&|| roster.verify(&all, &m, &sum).is_ok(), &|| {
+            theirs.fast_aggregate_verify(false, m.as_bytes(), tag, &keys) == BLST_SUCCESS
+        }],
+    );
 
     let (claims, signatures) = split_key_signatures::<KeysInG1>(128);
     let sum = Signature::sum(&signatures).unwrap();
@@ -173,10 +177,26 @@ fn against_blst(c: &mut Criterion) {
         Vec::from_iter(claims.iter().map(|(key, m)| [&key.to_bytes(), m.as_bytes()].concat()));
     let (keys, keyed) = (Vec::from_iter(&keys), Vec::from_iter(keyed.iter().map(Vec::as_slice)));
     let (theirs, tag) = (their_signature(&sum), KeysInG1::tag(Domain::Keyed).as_bytes());
-    time(c, "blst/distinct messages, 128/ours".into(), || distinct::verify(&claims, &sum));
-    time(c, "blst/distinct messages, 128/blst".into(), || {
-        verdict(theirs.aggregate_verify(false, &keyed, tag, &keys, false))
-    });
+    race(
+        "128 distinct messages",
+        [&|| distinct::verify(&claims, &sum).is_ok(), &|| {
+            theirs.aggregate_verify(false, &keyed, tag, &keys, false) == BLST_SUCCESS
+        }],
+    );
+}
+
+/// Fails if our median time is over 1.2 times blst's. They take turns, so that both meet the same load.
+fn race(name: &str, sides: [&dyn Fn() -> bool; 2]) {
+    let mut times = [Vec::new(), Vec::new()];
+    for side in (0..2).cycle().take(2 * 101) {
+        let started = Instant::now();
+        assert!(sides[side](), "the inputs are honest");
+        times[side].push(started.elapsed());
+    }
+    let [ours, theirs] = times.map(|mut times| *times.select_nth_unstable(50).1);
+    let ratio = ours.div_duration_f64(theirs);
+    println!("{name}: ours {ours:.2?}, blst {theirs:.2?}, ratio {ratio:.2}");
+    assert!(ratio <= 1.2, "{name}: the target is 1.2");
 }
 
 criterion_group! {
