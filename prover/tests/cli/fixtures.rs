@@ -42,6 +42,19 @@ fn stored_files_of_version_1_still_verify() {
     }
 }
 
+#[test]
+fn stored_compressed_proofs_of_version_1_still_verify() {
+    let all = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1-compressed");
+    for name in ["bn254-eigenlayer-circuit", "bn254-eigenlayer-verifier"] {
+        let folder = all.join(name);
+        let statement = &read_json(folder.join("proof.json"))["statements"][0];
+        let [root, message] = ["root", "message"].map(|field| statement[field].as_str().unwrap());
+        let verify = format!("verify --keys . proof.json --root {root} --message {message}");
+        let report = quorate(&folder, &verify).succeeds();
+        assert_eq!(report["signed_weight"], statement["signed_weight"]);
+    }
+}
+
 /// A proving key is too large to keep, but `setup` is deterministic: these are the bytes that users hold.
 #[test]
 fn proving_keys_of_version_1_are_still_written_and_read() {
