@@ -4,17 +4,13 @@ use quorate_schemes::{
     Bls12381Ethereum as S, Domain, Suite, Variant,
     bls12_381::g1_coordinates,
     blstrs::{G1Affine, G2Affine, G2Projective, Scalar},
-    curves::{
-        bls12_381::Fq,
-        ff::Field,
-        group::{Group, prime::PrimeCurveAffine},
-    },
+    curves::{bls12_381::Fq, ff::Field, group::prime::PrimeCurveAffine},
     packing::Packing,
 };
 
 use super::{
     checker::{PUBLIC_INPUT, failures, failures_against},
-    fixture::{self, MESSAGE, elements},
+    fixture::{self, MESSAGE, elements, times},
     mutation::change_cells_throughout,
     outside_groups::{outside_g1, outside_g2},
 };
@@ -77,10 +73,7 @@ fn both_points_of_the_twist_are_in_g2_and_finite() {
     let honest = Case::of_five(Pairing::Circuit, &[1, 4]);
     // r times a point of the twist has no component in G2.
     let outside = G2Projective::from(outside_g2());
-    let r = modulus::<Scalar>();
-    let torsion = (0..r.bits()).rev().fold(G2Projective::identity(), |sum, bit| {
-        if r.bit(bit) { sum.double() + outside } else { sum.double() }
-    });
+    let torsion = times(outside, modulus::<Scalar>());
     for signature in [outside, torsion + honest.witness.signed.signature] {
         let mut case = honest.clone();
         case.witness.signed.signature = signature.into();

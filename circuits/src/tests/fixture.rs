@@ -1,12 +1,13 @@
 //! Committees whose secret keys are known scalars, so that a test can relate them.
 
+use num_bigint::BigUint;
 use quorate_schemes::{
     Attestation, Bn254Poseidon as S, Committee, Domain, Member, Message, PublicKey, Registration,
     SecretKey, Signature, Signers, Suite, Variant,
     curves::{
         bn256::{G1Affine, G2Affine},
         ff::{Field, PrimeField},
-        group::Curve,
+        group::{Curve, Group},
     },
 };
 use rand::SeedableRng;
@@ -31,6 +32,13 @@ pub fn scalars<const N: usize>() -> [Fr; N] {
 pub fn elements<F: Field, const N: usize>() -> [F; N] {
     let mut rng = rng();
     [(); N].map(|()| F::random(&mut rng))
+}
+
+/// A multiple by any integer, for points outside the subgroup.
+pub fn times<G: Group>(point: G, scalar: BigUint) -> G {
+    (0..scalar.bits()).rev().fold(G::identity(), |sum, bit| {
+        if scalar.bit(bit) { sum.double() + point } else { sum.double() }
+    })
 }
 
 pub fn key(secret: Fr) -> G1Affine {

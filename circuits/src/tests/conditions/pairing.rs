@@ -22,6 +22,7 @@ use crate::{
     pairing::{assert_product_is_one, residue},
     tests::{
         checker::{Failures, failures, large_on, small},
+        fixture::times,
         outside_groups::outside_g2,
     },
 };
@@ -68,11 +69,6 @@ fn bls12381_twist_cofactor() -> BigUint {
 
 /// A multiple of `point` that has this prime order. `cofactor` times r kills every point.
 fn of_order<G: Group>(order: u32, point: G, mut cofactor: BigUint) -> G {
-    let times = |point: G, scalar: BigUint| {
-        (0..scalar.bits()).rev().fold(G::identity(), |sum, bit| {
-            if scalar.bit(bit) { sum.double() + point } else { sum.double() }
-        })
-    };
     while cofactor.is_multiple_of(&order.into()) {
         cofactor /= order;
     }
