@@ -334,11 +334,20 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def program(text: str) -> str:
+    """A bare name is left for each node to find on its PATH."""
+    return os.path.abspath(text) if os.sep in text else text
+
+
 def parse() -> argparse.Namespace:
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument("--address", help="a Ray cluster's address [default: start a local one]")
-    common.add_argument("--quorate", default="quorate", help="the binary, here and on every node")
-    common.add_argument("--node-quorate", help="another binary for the nodes, such as the GPU's")
+    common.add_argument(
+        "--quorate", type=program, default="quorate", help="the binary, here and on every node"
+    )
+    common.add_argument(
+        "--node-quorate", type=program, help="another binary for the nodes, such as the GPU's"
+    )
     common.add_argument("--cores", type=positive, help="for each job [default: a node's, or 8]")
     common.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
     common.add_argument("--resource", help="use only nodes with this custom Ray resource")
@@ -366,9 +375,6 @@ def parse() -> argparse.Namespace:
 
 def main() -> int:
     options = parse()
-    for name in ("quorate", "node_quorate"):
-        if os.sep in (binary := getattr(options, name) or ""):
-            setattr(options, name, os.path.abspath(binary))
     # Standard output is the report's alone, and Ray prints there.
     out, sys.stdout = sys.stdout, sys.stderr
     try:
