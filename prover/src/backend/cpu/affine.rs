@@ -1,22 +1,17 @@
-//! Many independent sums of points at once. Additions in affine coordinates share one inversion,
-//! which leaves six multiplications for each.
-//!
-//! Each loop here does one kind of step for a whole batch. That lets the processor overlap the
-//! steps, and the fetches from memory, which it does not do across whole additions.
+//! Many independent sums of points at once, each by rounds of additions in pairs.
 
-use std::{iter, ops::Range};
+use std::ops::Range;
 
 use quorate_schemes::curves::{
     bn256::{Fq, G1, G1Affine},
-    ff::{BatchInvert, Field},
     group::{Curve, Group, prime::PrimeCurveAffine},
 };
 
-use super::products::multiply;
+use super::pairs::Adder;
 
 /// So many points stay in the second cache, and make an inversion a small part of the work.
 const BATCH: usize = 4096;
-/// So many pairs stay in the first.
+/// The signs of so many picks fill a word.
 const RUN: usize = 64;
 
 /// An index into a list of points, and whether the point is negated.
@@ -64,10 +59,7 @@ struct Batch {
     /// Each group's number, and the places of what is left of it.
     groups: Vec<(u32, Range<usize>)>,
     pairs: Vec<[u32; 2]>,
-    /// For each pair, the difference of its x.
-    gaps: Vec<Fq>,
-    /// For each pair, the product of the earlier gaps, then its own gap's inverse, then its slope.
-    slopes: Vec<Fq>,
+    adder: Adder,
 }
 
 impl Batch {
@@ -89,38 +81,14 @@ impl Batch {
     /// Adds the second half of each group to its first. It does nothing, and says so, if no group
     /// has two points, or if some pair shares an x.
     fn halve(&mut self) -> bool {
-        let Self { points, groups, pairs, gaps, slopes } = self;
+        let Self { points, groups, pairs, adder } = self;
         pairs.clear();
         for (_, places) in &*groups {
             let (start, length) = (places.start as u32, places.len() as u32);
             pairs.extend((start..start + length / 2).map(|left| [left, left + length.div_ceil(2)]));
         }
-        gaps.clear();
-        gaps.extend(
-            pairs.iter().map(|&[p, q]| Fq::sub(&points[q as usize].x, &points[p as usize].x)),
-        );
-        if pairs.is_empty() || !invert_all(gaps, slopes) {
+        if pairs.is_empty() || !adder.add(points, pairs) {
             return false;
-        }
-
-        let mut scratch = [Fq::ZERO; RUN];
-        for (pairs, slopes) in pairs.chunks(RUN).zip(slopes.chunks_mut(RUN)) {
-            let scratch = &mut scratch[..pairs.len()];
-            for (rise, &[p, q]) in iter::zip(&mut *scratch, pairs) {
-                *rise = Fq::sub(&points[q as usize].y, &points[p as usize].y);
-            }
-            multiply(slopes, scratch);
-            scratch.copy_from_slice(slopes);
-            multiply(scratch, slopes);
-            for (value, &[p, q]) in iter::zip(&mut *scratch, pairs) {
-                let x = Fq::sub(value, &points[p as usize].x) - points[q as usize].x;
-                *value = Fq::sub(&points[p as usize].x, &x);
-                points[p as usize].x = x;
-            }
-            multiply(scratch, slopes);
-            for (drop, &[p, _]) in iter::zip(&*scratch, pairs) {
-                points[p as usize].y = Fq::sub(drop, &points[p as usize].y);
-            }
         }
         for (_, places) in groups {
             places.end -= places.len() / 2;
@@ -138,26 +106,4 @@ impl Batch {
             }
         })
     }
-}
-
-/// Montgomery's trick, on several chains at once so that no multiplication waits for the last. It
-/// says whether no number was zero.
-fn invert_all(numbers: &[Fq], inverses: &mut Vec<Fq>) -> bool {
-    const CHAINS: usize = 16;
-    // Each entry is first the product of the earlier numbers of its chain.
-    let mut running = [Fq::ONE; CHAINS];
-    inverses.clear();
-    for numbers in numbers.chunks(CHAINS) {
-        inverses.extend_from_slice(&running[..numbers.len()]);
-        multiply(&mut running[..numbers.len()], numbers);
-    }
-    if running.contains(&Fq::ZERO) {
-        return false;
-    }
-    running.iter_mut().batch_invert();
-    for (inverses, numbers) in inverses.chunks_mut(CHAINS).zip(numbers.chunks(CHAINS)).rev() {
-        multiply(inverses, &running);
-        multiply(&mut running[..numbers.len()], numbers);
-    }
-    true
 }

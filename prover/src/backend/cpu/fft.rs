@@ -1,4 +1,9 @@
 //! Evaluation on a coset of the rows, and interpolation.
+//!
+//! The coefficients are read as a table, whose column j is a polynomial Q_j with
+//! P(x) = the sum of x^j Q_j(x^width). On the coset, x^width takes only `height` values. The first pass
+//! evaluates each Q_j at those, and the second does the sum for the `width` points that share one.
+//! So a transform goes through memory twice, whatever its size.
 
 use std::{array, iter};
 
@@ -6,82 +11,70 @@ use quorate_schemes::curves::{bn256::Fr, ff::Field};
 use rayon::prelude::*;
 
 use super::{
+    butterflies::{Butterflies, Row, butterflies},
     polynomial::powers,
-    products::{multiply, scale},
+    products::{LANES, multiply, scale},
 };
 
-/// The least size. A transform of so many values stays in the first cache.
-const SMALL: usize = 256;
-/// The butterflies in one task of a large layer.
+/// The coefficients that one task scales.
 const TASK: usize = 1 << 12;
-/// Values are reordered in squares of 2^this a side, so that each cache line is fetched once.
-const TILE_BITS: u32 = 3;
 
-/// Evaluates polynomials at `shift * root^i`.
+/// Evaluates polynomials at `shift * root^i`. The twiddles include the shift, so a coset costs
+/// nothing extra.
 pub(super) struct Fft {
-    /// From index m on, the m factors of the layer that joins two transforms of size m. They include
-    /// the shift, so a coset costs nothing extra.
-    twiddles: Vec<Fr>,
-    /// For each layer of a small transform, the factor of each of its butterflies.
-    repeated: Vec<[Fr; SMALL / 2]>,
+    width: usize,
+    height: usize,
+    first: Box<dyn Butterflies>,
+    /// One for each eight values of x^width.
+    second: Vec<Box<dyn Butterflies>>,
 }
 
 impl Fft {
-    /// `root` has the order `size`, which is at least 256.
+    /// `root` has the order `size`, which is at least 64.
     pub(super) fn new(size: usize, root: Fr, shift: Fr) -> Self {
-        let mut layers = vec![powers(shift, root, size / 2)];
-        while let [.., above] = &layers[..]
-            && above.len() > 1
-        {
-            let lower_half = above[..above.len() / 2].par_iter().with_min_len(TASK);
-            layers.push(lower_half.map(Fr::square).collect());
-        }
-        layers.push(vec![Fr::ZERO]);
-        layers.reverse();
-        let repeat = |layer: &Vec<Fr>| array::from_fn(|i| layer[i % layer.len()]);
-        let repeated = layers[1..=SMALL.ilog2() as usize].iter().map(repeat).collect();
-        Self { twiddles: layers.concat(), repeated }
+        let width = 1 << (size.ilog2() / 2);
+        let height = size / width;
+        let raise = |base: Fr, exponent: usize| base.pow_vartime([exponent as u64]);
+        let roots = |step: usize| {
+            let half = powers(Fr::ONE, raise(root, step), size / step / 2);
+            Vec::from_iter(half.into_iter().map(|root| [root; LANES]))
+        };
+        let first = on_cosets(&roots(width), [raise(shift, width); LANES]);
+        let (roots, shifts) = (roots(height), powers(shift, root, height));
+        let second = shifts.as_chunks().0.par_iter().map(|&shifts| on_cosets(&roots, shifts));
+        Self { width, height, first, second: second.collect() }
     }
 
     pub(super) fn evaluate(&self, coefficients: &[Fr], values: &mut Vec<Fr>) {
-        values.resize(self.twiddles.len(), Fr::ZERO);
-        reverse_bits(coefficients, values);
-        self.transform(values);
-    }
+        let Self { width, height, .. } = *self;
+        values.resize(width * height, Fr::ZERO);
 
-    fn transform(&self, values: &mut [Fr]) {
-        if values.len() == SMALL {
-            return self.transform_small(values);
-        }
-        let half = values.len() / 2;
-        let (low, high) = values.split_at_mut(half);
-        if half <= TASK {
-            self.transform(low);
-            self.transform(high);
-            return butterflies(low, high, &self.twiddles[half..]);
-        }
-        rayon::join(|| self.transform(low), || self.transform(high));
-        let twiddles = self.twiddles[half..2 * half].par_chunks(TASK);
-        let tasks = (low.par_chunks_mut(TASK), high.par_chunks_mut(TASK), twiddles);
-        tasks.into_par_iter().for_each(|(low, high, twiddles)| butterflies(low, high, twiddles));
-    }
+        // Row j of `values` gets the values of Q_j.
+        let table = coefficients.as_chunks().0;
+        let bands = values.par_chunks_mut(LANES * height).enumerate();
+        bands.for_each_init(Vec::new, |rows, (strip, band)| {
+            gather(rows, height, |row| table[row * width / LANES + strip]);
+            self.first.apply(rows);
+            let mut band = band.chunks_exact_mut(height);
+            let mut lanes: [_; LANES] = array::from_fn(|_| band.next().unwrap_or_default());
+            for (index, row) in rows.iter().enumerate() {
+                iter::zip(&mut lanes, row).for_each(|(lane, value)| lane[index] = *value);
+            }
+        });
 
-    /// The first layers' blocks are too short to multiply one by one, so they are gathered.
-    fn transform_small(&self, values: &mut [Fr]) {
-        let mut products = [Fr::ZERO; SMALL / 2];
-        for (layer, twiddles) in self.repeated.iter().enumerate() {
-            let half = 1 << layer;
-            let low = |butterfly: usize| butterfly + (butterfly & !(half - 1));
-            for (butterfly, product) in products.iter_mut().enumerate() {
-                *product = values[low(butterfly) + half];
-            }
-            multiply(&mut products, twiddles);
-            for (butterfly, product) in products.iter().enumerate() {
-                let low = low(butterfly);
-                values[low + half] = Fr::sub(&values[low], product);
-                values[low] = Fr::add(&values[low], product);
-            }
+        let mut strips = Vec::from_iter(self.second.iter().map(|_| Vec::with_capacity(width)));
+        for row in values.chunks_exact_mut(height) {
+            iter::zip(&mut strips, row.as_chunks_mut().0)
+                .for_each(|(strip, eight)| strip.push(eight));
         }
+        strips.into_par_iter().zip(&self.second).for_each_init(
+            Vec::new,
+            |rows, (strip, second)| {
+                gather(rows, width, |row| *strip[row]);
+                second.apply(rows);
+                iter::zip(strip, rows).for_each(|(place, row)| *place = *row);
+            },
+        );
     }
 }
 
@@ -107,32 +100,23 @@ impl InverseFft {
     }
 }
 
-/// The processor overlaps a run of multiplications far better than it does whole butterflies.
-#[inline]
-fn butterflies(low: &mut [Fr], high: &mut [Fr], twiddles: &[Fr]) {
-    const RUN: usize = 64;
-    for ((low, high), twiddles) in
-        low.chunks_mut(RUN).zip(high.chunks_mut(RUN)).zip(twiddles.chunks(RUN))
-    {
-        multiply(high, twiddles);
-        for (low, high) in iter::zip(low, high) {
-            (*low, *high) = (Fr::add(low, high), Fr::sub(low, high));
-        }
+/// Evaluation at a group of roots of unity, of which `roots` is the first half, times each lane's shift.
+fn on_cosets(roots: &[Row], shifts: Row) -> Box<dyn Butterflies> {
+    let mut half = roots.len();
+    let mut twiddles = vec![shifts; 2 * half - 1];
+    multiply(twiddles[half - 1..].as_flattened_mut(), roots.as_flattened());
+    // A layer's factors are the squares of the first half of the next one's.
+    while half > 1 {
+        let (earlier, next) = twiddles.split_at_mut(half - 1);
+        half /= 2;
+        earlier[half - 1..].copy_from_slice(&next[..half]);
+        multiply(earlier[half - 1..].as_flattened_mut(), next.as_flattened());
     }
+    butterflies(twiddles)
 }
 
-fn reverse_bits(from: &[Fr], to: &mut [Fr]) {
-    let reverse = |index: usize, bits: u32| index.reverse_bits().unbounded_shr(usize::BITS - bits);
-    let (bits, side) = (from.len().ilog2(), 1 << TILE_BITS);
-    let top_shift = bits - TILE_BITS;
-    for middle in 0..from.len() >> (2 * TILE_BITS) {
-        let source = reverse(middle, bits - 2 * TILE_BITS) << TILE_BITS;
-        for top in 0..side {
-            let row = &mut to[top << top_shift | middle << TILE_BITS..][..side];
-            for (low, value) in row.iter_mut().enumerate() {
-                *value =
-                    from[reverse(low, TILE_BITS) << top_shift | source | reverse(top, TILE_BITS)];
-            }
-        }
-    }
+/// Fills `rows` with `count` rows, in the order of their indices' reversed bits.
+fn gather(rows: &mut Vec<Row>, count: usize, row: impl Fn(usize) -> Row) {
+    rows.clear();
+    rows.extend((0..count).map(|index| row(index.reverse_bits() >> (usize::BITS - count.ilog2()))));
 }

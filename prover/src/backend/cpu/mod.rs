@@ -2,6 +2,7 @@
 //! halo2's keys, and halo2's verifier takes its proofs, so no soundness rests on it.
 
 mod affine;
+mod butterflies;
 mod columns;
 mod constraints;
 mod fft;
@@ -10,6 +11,7 @@ mod form;
 mod ifma;
 mod msm;
 mod opening;
+mod pairs;
 pub(crate) mod polynomial;
 pub(crate) mod products;
 mod profile;

@@ -8,6 +8,9 @@ use quorate_schemes::curves::{
     ff::Field,
 };
 
+/// So many elements are worked on side by side.
+pub(super) const LANES: usize = 8;
+
 /// The fields of BN254: four words in Montgomery form, below a modulus of 254 bits.
 pub(super) trait Element: Field {
     #[allow(dead_code, reason = "only a build with IFMA reads it")]
@@ -34,7 +37,7 @@ impl Element for Fq {
 
 pub(crate) fn uses_ifma() -> bool {
     #[cfg(all(feature = "asm", target_arch = "x86_64"))]
-    return *super::ifma::IS_AVAILABLE;
+    return super::ifma::Ifma::detect().is_some();
     #[cfg(not(all(feature = "asm", target_arch = "x86_64")))]
     false
 }
@@ -43,7 +46,10 @@ pub(crate) fn uses_ifma() -> bool {
 pub(super) fn multiply<F: Element>(values: &mut [F], factors: &[F]) {
     let factors = &factors[..values.len()];
     #[cfg(all(feature = "asm", target_arch = "x86_64"))]
-    let (values, factors) = super::ifma::multiply_most(values, factors);
+    let (values, factors) = match super::ifma::Ifma::detect() {
+        Some(ifma) => ifma.multiply_most(values, factors),
+        None => (values, factors),
+    };
     iter::zip(values, factors).for_each(|(value, factor)| *value *= factor);
 }
 

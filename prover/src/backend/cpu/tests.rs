@@ -92,6 +92,53 @@ fn the_fft_evaluates_on_a_coset_and_its_inverse_interpolates() {
     }
 }
 
+/// Sums are not reduced between layers, so these are the largest forms, and the smallest.
+#[test]
+fn the_deepest_butterflies_take_extreme_values() {
+    let size = 1 << quorate_circuits::MAX_DEGREE.div_ceil(2);
+    let (unit, any) = (Fr::from(2).pow([256]).invert().unwrap(), random(2));
+    let twiddles = [Fr::ZERO, Fr::ONE, -Fr::ONE, unit, -unit, -unit, any[0], any[1]];
+    for value in [Fr::ZERO, unit, -unit, any[0]] {
+        let (mut rows, mut expected) = (vec![[value; 8]; size], vec![[value; 8]]);
+        butterflies::butterflies(vec![twiddles; size - 1]).apply(&mut rows);
+        while expected.len() < size {
+            let times = |sign: Fr| {
+                let turn = move |row: &[Fr; 8]| {
+                    std::array::from_fn(|lane| row[lane] + sign * twiddles[lane] * row[lane])
+                };
+                expected.iter().map(turn)
+            };
+            expected = times(Fr::ONE).chain(times(-Fr::ONE)).collect();
+        }
+        assert_eq!(rows, expected);
+    }
+}
+
+#[test]
+fn pairs_are_added_unless_one_shares_an_x() {
+    let bases = Srs::insecure().load(8).unwrap().lagrange;
+    let mut adder = pairs::Adder::default();
+    for count in [1, 7, 8, 9, 64, 100] {
+        let pairs = Vec::from_iter((0..count).map(|i| [2 * i, 2 * i + 1]));
+        let (mut points, mut expected) = (bases.clone(), bases.clone());
+        for pair in expected.chunks_mut(2).take(pairs.len()) {
+            pair[0] = (pair[0] + pair[1]).to_affine();
+        }
+        assert!(adder.add(&mut points, &pairs));
+        assert_eq!(points, expected);
+
+        for place in [0, 2 * pairs.len() - 2] {
+            for clash in [bases[place], -bases[place]] {
+                let mut points = bases.clone();
+                points[place + 1] = clash;
+                let before = points.clone();
+                assert!(!adder.add(&mut points, &pairs));
+                assert_eq!(points, before);
+            }
+        }
+    }
+}
+
 /// Few columns and constants, so that terms often merge, cancel and share factors.
 #[test]
 fn a_program_gives_the_value_of_its_form() {
