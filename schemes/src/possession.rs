@@ -1,10 +1,13 @@
 //! Proofs that a key's holder knows its secret, and so has not made it from the others' keys.
 
-use halo2curves_axiom::group::{Curve, prime::PrimeCurveAffine};
+use halo2curves_axiom::{
+    ff::PrimeField,
+    group::{Curve, prime::PrimeCurveAffine},
+};
 use rayon::{iter::Either, prelude::*};
 
 use crate::{
-    Domain, Error, PublicKey, SecretKey, Signature, Variant, batch,
+    Domain, Error, Point, PublicKey, SecretKey, Signature, Variant, batch,
     bls::{multiply_vartime, pairs_with},
     dms,
 };
@@ -74,15 +77,15 @@ fn signatures_hold<S: Variant>(claims: &[(PublicKey<S>, Signature<S>)]) -> bool 
 }
 
 /// Whether each signature is its key's on a hash of its own, by one random combination of them.
+/// There is at least one.
 pub(crate) fn signed_by_each<S: Variant>(
     claims: &[(PublicKey<S>, Signature<S>)],
     hash: impl Fn(usize) -> S::SignaturePoint + Sync,
 ) -> bool {
     let factors = Vec::from_iter(claims.iter().map(|_| batch::random_factor()));
-    let weighted =
-        |(claim, &factor): (&(_, Signature<S>), _)| multiply_vartime(claim.1.0.to_curve(), factor);
-    let sum: <S::SignaturePoint as PrimeCurveAffine>::Curve =
-        claims.iter().zip(&factors).map(weighted).sum();
+    let signatures = Vec::from_iter(claims.iter().map(|claim| claim.1.0));
+    let scalars = Vec::from_iter(factors.iter().copied().map(S::Scalar::from_u128));
+    let sum = S::SignaturePoint::combination(&signatures, &scalars);
     let key = |i: usize| multiply_vartime(claims[i].0.paired.to_curve(), factors[i]).to_affine();
     pairs_with::<S>(claims.len(), |i| (key(i), hash(i)), sum.to_affine())
 }

@@ -1,6 +1,9 @@
 //! Points and scalars as setups and proving keys store them: little-endian, in Montgomery form.
 
-use std::io::Read;
+use std::{
+    io::Read,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use quorate_schemes::{
     Bn254Poseidon, Signature, Variant,
@@ -56,7 +59,7 @@ pub(crate) fn decode_tau(bytes: &[u8]) -> Result<G2Affine, quorate_schemes::Enco
 }
 
 /// Decodes piece by piece, so that the bytes stay in the cache and are never all in memory.
-fn read_all<T: Clone + Default + Send>(
+fn read_all<T: Default + Send>(
     reader: &mut impl Read,
     count: usize,
     size: u64,
@@ -64,12 +67,17 @@ fn read_all<T: Clone + Default + Send>(
 ) -> Result<Option<Vec<T>>, Error> {
     const PIECE: usize = 1 << 15;
     let (mut all, mut bytes, size) = (Vec::with_capacity(count), Vec::new(), size as usize);
-    for start in (0..count).step_by(PIECE) {
-        all.resize(count.min(start + PIECE), T::default());
-        bytes.resize((all.len() - start) * size, 0);
+    let has_failed = AtomicBool::new(false);
+    let failed = || {
+        has_failed.store(true, Relaxed);
+        T::default()
+    };
+    while all.len() < count {
+        bytes.resize(PIECE.min(count - all.len()) * size, 0);
         reader.read_exact(&mut bytes)?;
-        let places = all[start..].par_iter_mut().zip(bytes.par_chunks(size));
-        if places.try_for_each(|(place, bytes)| decode(bytes).map(|item| *place = item)).is_none() {
+        // The threads are the first to touch the new memory, so they share its page faults.
+        all.par_extend(bytes.par_chunks(size).map(|bytes| decode(bytes).unwrap_or_else(failed)));
+        if has_failed.load(Relaxed) {
             return Ok(None);
         }
     }

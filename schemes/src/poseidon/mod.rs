@@ -1,9 +1,12 @@
 //! circomlib's Poseidon of four inputs over the BN254 scalar field.
 
+mod sparse;
+
 use std::sync::LazyLock;
 
 use halo2curves_axiom::{bn256::Fr, ff::Field};
-use poseidon_primitives::poseidon::primitives::{ConstantLengthIden3, Hash, Spec};
+use poseidon_primitives::poseidon::primitives::Spec;
+use sparse::Permutation;
 
 /// Words in the state.
 pub const WIDTH: usize = 5;
@@ -43,9 +46,8 @@ pub fn constants() -> (Vec<[Fr; WIDTH]>, [[Fr; WIDTH]; WIDTH]) {
 
 /// Applies the permutation.
 pub fn permute(state: &mut [Fr; WIDTH]) {
-    type Hasher = Hash<Fr, Circomlib, ConstantLengthIden3<RATE>, WIDTH, RATE>;
-    static HASHER: LazyLock<Hasher> = LazyLock::new(Hasher::init);
-    HASHER.permute(state);
+    static PERMUTATION: LazyLock<Permutation> = LazyLock::new(Permutation::new);
+    PERMUTATION.apply(state);
 }
 
 /// Word 0 of the permuted state `[0, inputs...]`.
