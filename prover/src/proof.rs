@@ -124,7 +124,7 @@ impl ProvingKey {
             (Instant::now(), Profile::default(), verifier.layout());
         let witness = QuorumWitness::new(committee, attestation, verifier.capacity())?;
         let trace = || QuorumChip::trace(layout.parameters(), verifier.pairing(), &witness);
-        let (trace, key) = (profile.witness.time(trace), (&self.powers, &self.key));
+        let key = (&self.powers, &self.key);
         let bytes = backend::prove_trace(device, hash, key, layout, trace, &mut profile)?;
         let prove_time = started.elapsed();
 

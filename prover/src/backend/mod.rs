@@ -6,7 +6,7 @@ mod gpu;
 mod opening;
 mod transcript;
 
-use std::io::ErrorKind;
+use std::{io::ErrorKind, time::Instant};
 
 use halo2_base::halo2_proofs::{
     halo2curves::bn256::{Bn256, Fr, G1Affine},
@@ -78,22 +78,28 @@ pub(crate) fn prove(
     Ok(transcript.finalize())
 }
 
-/// The same for a trace, which on the CPU has a faster prover.
+/// The same for the trace that `write` gives, which on the CPU has a faster prover.
 pub(crate) fn prove_trace(
     device: Device,
     hash: Hash,
     (powers, key): (&Powers, &ProvingKey),
     layout: &Layout,
-    trace: Trace,
+    write: impl FnOnce() -> Trace + Send,
     profile: &mut Profile,
 ) -> Result<Vec<u8>, Error> {
+    let started = Instant::now();
+    let (trace, head_start) = rayon::join(
+        || profile.witness.time(write),
+        || (device == Device::Cpu).then(|| cpu::HeadStart::new(key)),
+    );
+    profile.fft.0 += started.elapsed().saturating_sub(profile.witness.0);
     let (circuit, inputs) = (TraceCircuit::new(layout, &trace)?, trace.exposed_values());
-    if device != Device::Cpu {
+    let Some(head_start) = head_start else {
         return prove(device, hash, &powers.to_params(), key, circuit, &inputs);
-    }
+    };
     let advice = profile.witness.time(|| circuit.advice_columns());
     drop(trace);
-    cpu::prove(hash, (powers, key), &inputs, advice, profile)
+    cpu::prove(hash, (powers, key), &inputs, advice, head_start, profile)
 }
 
 /// halo2 ignores trailing bytes and takes infinity for a point, which the EVM verifier does not, so

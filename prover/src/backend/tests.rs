@@ -33,7 +33,8 @@ fn prove_with(
     verify(hash, &small, key.get_vk(), &inputs, &stock).unwrap();
 
     let profile = &mut Profile::default();
-    let proof = prove_trace(Device::Cpu, hash, (&powers, &key), &layout, trace, profile).unwrap();
+    let proof =
+        prove_trace(Device::Cpu, hash, (&powers, &key), &layout, || trace, profile).unwrap();
     (proof, move |inputs: &[Fr], proof: &[u8]| verify(hash, &small, key.get_vk(), inputs, proof))
 }
 
@@ -139,7 +140,7 @@ fn a_false_witness_gives_a_proof_that_does_not_verify() {
             Hash::Keccak,
             (&powers, &key),
             &layout,
-            trace,
+            || trace,
             &mut Profile::default(),
         )
         .and_then(|proof| verify(Hash::Keccak, &params, key.get_vk(), &inputs, &proof))

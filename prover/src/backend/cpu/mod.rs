@@ -35,6 +35,7 @@ use quorate_schemes::curves::{
     ff::Field,
     group::Curve,
 };
+pub(super) use quotient::HeadStart;
 use rand::rngs::OsRng;
 use rayon::prelude::*;
 
@@ -74,6 +75,7 @@ pub(super) fn prove(
     (powers, key): (&Powers, &ProvingKey),
     inputs: &[Fr],
     advice: Vec<Vec<Fr>>,
+    head_start: HeadStart,
     profile: &mut Profile,
 ) -> Result<Vec<u8>, Error> {
     let system = key.get_vk().cs();
@@ -89,7 +91,8 @@ pub(super) fn prove(
     let mut coefficients = prover.interpolate()?;
     let folded = (fractions.constraints(system), prover.challenge());
     let count = system.degree() - 1;
-    let pieces = quotient::pieces(&prover.rows, &coefficients, folded, count, prover.profile);
+    let pieces =
+        quotient::pieces(&prover.rows, &coefficients, head_start, folded, count, prover.profile);
     prover.commit(pieces.iter().map(Vec::as_slice).collect(), &powers.monomial)?;
 
     let z = prover.challenge();
@@ -159,16 +162,13 @@ impl<'a> Prover<'a> {
     /// Turns to coefficients. halo2 hides the quotient's value with one more random polynomial. Our
     /// proofs promise no privacy, so it is a constant, whose commitment is free.
     fn interpolate(&mut self) -> Result<Polys<'a>, Error> {
-        let (key, mut polys) = (self.key, std::mem::take(&mut self.values));
+        let mut polys = std::mem::take(&mut self.values);
         polys.retain(|poly, _| *poly >= Poly::Inputs);
         self.profile.fft.time(|| {
             let columns = Vec::from_iter(polys.values_mut()).into_par_iter();
             columns.for_each(|values| self.rows.inverse.interpolate(values.to_mut()));
         });
-        polys.extend(borrowed(Poly::Fixed, key.fixed_polys()));
-        polys.extend(borrowed(Poly::Sigma, key.permutation().polys()));
-        let rows = [Poly::FirstRow, Poly::LastRow, Poly::ActiveRows].into_iter();
-        polys.extend(rows.zip([key.l0(), key.l_last(), key.l_active_row()].map(|p| p[..].into())));
+        polys.extend(key_polys(self.key));
 
         let random = vec![Fr::random(OsRng)];
         self.commit(vec![&random], &self.powers.monomial)?;
@@ -217,6 +217,15 @@ impl<'a> Prover<'a> {
         let points: Vec<_> = self.profile.msm.time(|| polynomials.par_iter().map(commit).collect());
         Ok(points.into_iter().try_for_each(|point| self.transcript.write_point(point))?)
     }
+}
+
+/// The coefficients that the key holds.
+fn key_polys(key: &ProvingKey) -> Polys<'_> {
+    let rows = [Poly::FirstRow, Poly::LastRow, Poly::ActiveRows].into_iter();
+    borrowed(Poly::Fixed, key.fixed_polys())
+        .chain(borrowed(Poly::Sigma, key.permutation().polys()))
+        .chain(rows.zip([key.l0(), key.l_last(), key.l_active_row()].map(|p| p[..].into())))
+        .collect()
 }
 
 fn borrowed<'a>(

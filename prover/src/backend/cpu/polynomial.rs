@@ -10,9 +10,14 @@ use super::products::{multiply, scale};
 /// The coefficients in one task. They stay in the first cache while many terms are added to them.
 const TASK: usize = 256;
 
+/// The threads share the page faults.
+pub(super) fn zeros(count: usize) -> Vec<Fr> {
+    rayon::iter::repeat_n(Fr::ZERO, count).with_min_len(16 * TASK).collect()
+}
+
 /// `first`, `first * ratio`, and so on.
 pub(crate) fn powers(first: Fr, ratio: Fr, count: usize) -> Vec<Fr> {
-    let mut all = vec![Fr::ZERO; count];
+    let mut all = zeros(count);
     all.par_chunks_mut(16 * TASK).enumerate().for_each(|(task, chunk)| {
         let mut power = first * ratio.pow_vartime([(16 * TASK * task) as u64]);
         for value in chunk {
@@ -37,7 +42,7 @@ pub(super) fn evaluate(polynomial: &[Fr], point: Fr) -> Fr {
 
 /// The sum of the polynomials, each times its factor.
 pub(super) fn combine(terms: &[(Fr, &[Fr])]) -> Vec<Fr> {
-    let mut total = vec![Fr::ZERO; terms.iter().map(|term| term.1.len()).max().unwrap_or(0)];
+    let mut total = zeros(terms.iter().map(|term| term.1.len()).max().unwrap_or(0));
     total.par_chunks_mut(TASK).enumerate().for_each(|(task, sums)| {
         let mut scaled = Vec::with_capacity(TASK);
         for (factor, polynomial) in terms {

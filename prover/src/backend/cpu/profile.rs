@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-/// The time on the wall of each stage. Stages do not overlap, and the rest is spent on the lookups'
-/// and copies' columns, and on the openings.
+/// The time on the wall of each stage. Transforms that run beside the witness count as its time, and
+/// the rest is spent on the lookups' and copies' columns, and on the openings.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Profile {

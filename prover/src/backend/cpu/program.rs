@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     form::{Atom, Form, Poly},
+    polynomial::zeros,
     products::multiply,
 };
 
@@ -77,7 +78,7 @@ impl Program {
 
     /// Its value on each of `rows` rows, given those of the polynomials.
     pub(super) fn run<'a>(&self, rows: usize, column: impl Fn(Poly) -> &'a [Fr] + Sync) -> Vec<Fr> {
-        let mut values = vec![Fr::ZERO; rows];
+        let mut values = zeros(rows);
         let blocks = values.par_chunks_mut(BLOCK).enumerate().with_min_len(BLOCKS_IN_A_TASK);
         let blank = || Box::new([Fr::ZERO; BLOCK]);
         let registers = || (vec![blank(); self.registers], blank());
