@@ -169,8 +169,3 @@ pub(crate) fn memory_of(columns: Columns, degree: u32) -> u64 {
         3 * columns.advice + 3 * columns.fixed + 4 * columns.copied + 6 * columns.lookups + 80;
     (32 * polynomials as u64) << degree
 }
-
-/// halo2 keeps its FFT tables even in a verifying key.
-pub(crate) fn verifying_memory(degree: u32) -> u64 {
-    (32 * 16) << degree
-}

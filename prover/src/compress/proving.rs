@@ -76,8 +76,11 @@ impl ProvingKey {
     /// Reads the `proving.key` in `folder` that belongs to `verifier`.
     pub fn read(folder: impl AsRef<Path>, verifier: VerifyingKey) -> Result<Self, Error> {
         check_memory("compressing", plan::memory(verifier.shape))?;
-        let (powers, key) =
-            proving_file::read(folder.as_ref(), verifier.fingerprint(), &verifier.halo2.key)?;
+        let (powers, key) = proving_file::read(
+            folder.as_ref(),
+            verifier.fingerprint(),
+            verifier.halo2.with_tables(),
+        )?;
         Ok(Self { verifier, powers, key })
     }
 

@@ -15,12 +15,11 @@ use quorate_schemes::{
 use serde_json::Value;
 use snark_verifier::system::halo2::{Config, compile};
 
+use super::domain;
 use crate::{
     Error, Fingerprint,
     backend::{self, Hash},
     files::{self, hex},
-    machine::check_memory,
-    plan::verifying_memory,
     srs::{Powers, points::decode_tau},
 };
 
@@ -35,6 +34,14 @@ pub(crate) struct Halo2Key {
 impl Halo2Key {
     pub(crate) fn new(tau: G2Affine, key: backend::VerifyingKey) -> Self {
         Self { tau, params: Powers::for_verifier(tau).into_params(key.get_domain().k()), key }
+    }
+
+    /// The key as halo2's own prover needs it. One from a file lacks the FFT tables.
+    pub(crate) fn with_tables(&self) -> backend::VerifyingKey {
+        let (key, system) = (&self.key, self.key.cs().clone());
+        let domain = EvaluationDomain::new(system.degree() as u32, key.get_domain().k());
+        let (fixed, permutation) = (key.fixed_commitments().clone(), key.permutation().clone());
+        backend::VerifyingKey::from_parts(domain, fixed, permutation, system, Vec::new(), false)
     }
 
     pub(crate) fn verify(&self, hash: Hash, inputs: &[Fr], proof: &[u8]) -> Result<(), Error> {
@@ -100,11 +107,11 @@ impl Commitments {
         system: ConstraintSystem<Fr>,
         degree: u32,
     ) -> Result<Halo2Key, Error> {
-        check_memory("verifying", verifying_memory(degree))?;
         let Self { tau, digest, fixed, permutation } = self;
         let fits = fixed.len() == system.num_fixed_columns()
             && permutation.len() == system.permutation().get_columns().len();
-        let domain = EvaluationDomain::new(system.degree() as u32, degree);
+        let domain = domain::without_tables(system.degree() as u32, degree)
+            .ok_or_else(|| Error::damaged(format!("no setup has its degree, {degree}")))?;
         let permutation = permutation::VerifyingKey::from_commitments(permutation);
         let key = backend::VerifyingKey::from_parts(
             domain,

@@ -1,5 +1,6 @@
 //! The keys of a circuit, and the folder that holds them.
 
+mod domain;
 mod halo2;
 mod proving;
 pub(crate) mod proving_file;

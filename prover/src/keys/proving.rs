@@ -52,8 +52,10 @@ impl ProvingKey {
     /// Reads the `proving.key` in `folder` that belongs to `verifier`.
     pub fn read(folder: impl AsRef<Path>, verifier: VerifyingKey) -> Result<Self, Error> {
         check_memory("proving", verifier.proving_memory())?;
-        let (powers, key) =
-            proving_file::read(folder.as_ref(), verifier.fingerprint(), &verifier.halo2.key)?;
+        // Only on a GPU does halo2's own prover take this key.
+        let halo2 = &verifier.halo2;
+        let key = if cfg!(feature = "cuda") { halo2.with_tables() } else { halo2.key.clone() };
+        let (powers, key) = proving_file::read(folder.as_ref(), verifier.fingerprint(), key)?;
         Ok(Self { verifier, powers, key })
     }
 }

@@ -45,14 +45,14 @@ pub(crate) fn write_both(
 pub(crate) fn read(
     folder: &Path,
     fingerprint: Fingerprint,
-    verifier: &VerifyingKey,
+    verifier: VerifyingKey,
 ) -> Result<(Powers, ProvingKey), Error> {
     let path = folder.join(PROVING_FILE);
     in_file(&path, || {
         let file = File::open(&path)?;
         let length = file.metadata()?.len();
         let mut file = Hashing::new(file);
-        check_header(&mut file, length, fingerprint, verifier)?;
+        check_header(&mut file, length, fingerprint, &verifier)?;
         let body = read_body(&mut file, verifier).map_err(|error| match error {
             Error::Damaged(problem) => Error::damaged(format!("it is corrupt: {problem}")),
             other => other,
@@ -122,14 +122,14 @@ fn check_header(
     Ok(())
 }
 
-fn read_body(file: &mut impl Read, verifier: &VerifyingKey) -> Result<(Powers, ProvingKey), Error> {
+fn read_body(file: &mut impl Read, verifier: VerifyingKey) -> Result<(Powers, ProvingKey), Error> {
     let (degree, domain) = (verifier.get_domain().k(), verifier.get_domain());
     let _degree: [u8; 4] = read_array(file)?;
     let (monomial, lagrange) =
         (points::read_g1(file, 1 << degree)?, points::read_g1(file, 1 << degree)?);
     let powers = Powers { monomial, lagrange, tau: points::read_tau(file)? };
 
-    let [fixed, copied] = counts(verifier);
+    let [fixed, copied] = counts(&verifier);
     let mut next = || points::read_scalars(file, 1 << degree);
     let mut values = |count| {
         (0..count).map(|_| Ok(domain.lagrange_from_vec(next()?))).collect::<Result<_, Error>>()
@@ -141,10 +141,17 @@ fn read_body(file: &mut impl Read, verifier: &VerifyingKey) -> Result<(Powers, P
     let (first, last, active) = (polynomial()?, polynomial()?, polynomial()?);
 
     let permutation = permutation::ProvingKey::from_parts(permutation_values, permutation_polys);
-    let key = verifier.clone();
     Ok((
         powers,
-        ProvingKey::from_parts(key, first, last, active, fixed_values, fixed_polys, permutation),
+        ProvingKey::from_parts(
+            verifier,
+            first,
+            last,
+            active,
+            fixed_values,
+            fixed_polys,
+            permutation,
+        ),
     ))
 }
 
