@@ -19,6 +19,9 @@ use serde_json::Value;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+/// The speed of a shared machine drifts, so one thread and two take turns so many times.
+const PAIRS: usize = 9;
+
 fn main() -> Outcome<ExitCode> {
     quorate::check_processor()?;
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -43,7 +46,7 @@ struct Measured {
     keys: Value,
     proof: Value,
     verify_seconds: f64,
-    /// The same proof on one thread and on two.
+    /// The same proof on one thread and on two: the pair of runs with the median ratio.
     by_threads: Option<[Value; 2]>,
 }
 
@@ -108,10 +111,13 @@ fn measure(index: usize, case: Case) -> Outcome<Measured> {
     let proof = prove(None)?;
     // On one thread, the time on the wall is that of the CPU.
     let verify_seconds = number(&step(&["verify", folder], Some(1))?, "verify_seconds");
-    let by_threads = match case.min_speedup {
-        Some(_) => Some([prove(Some(1))?, prove(Some(2))?]),
-        None => None,
-    };
+    let mut pairs = Vec::new();
+    for _ in 0..case.min_speedup.map_or(0, |_| PAIRS) {
+        pairs.push([prove(Some(1))?, prove(Some(2))?]);
+    }
+    let speedup = |[one, two]: &[Value; 2]| seconds(one) / seconds(two);
+    pairs.sort_by(|a, b| speedup(a).total_cmp(&speedup(b)));
+    let by_threads = pairs.get(PAIRS / 2).cloned();
     Ok(Measured { case, keys, proof, verify_seconds, by_threads })
 }
 
