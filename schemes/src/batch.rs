@@ -4,11 +4,11 @@
 
 use std::ops::Range;
 
-use halo2curves_axiom::group::{Curve, prime::PrimeCurveAffine};
+use halo2curves_axiom::{ff::PrimeField, group::Curve};
 use rand::{Rng, rngs::OsRng};
 use rayon::prelude::*;
 
-use crate::bls::multiply_vartime;
+use crate::Point;
 
 /// Claims that share one final exponentiation. It also bounds the search for a culprit.
 const BATCH: usize = 64;
@@ -35,17 +35,17 @@ pub(crate) fn random_factor() -> u128 {
     OsRng.r#gen()
 }
 
-/// The same random combination of the left points and of the right ones.
-pub(crate) fn combine<L: PrimeCurveAffine, R: PrimeCurveAffine>(
-    pairs: impl Iterator<Item = (L, R)>,
-) -> (L, R) {
-    let (mut lefts, mut rights) = (L::identity().to_curve(), R::identity().to_curve());
-    for (left, right) in pairs {
-        let factor = random_factor();
-        lefts += multiply_vartime(left.to_curve(), factor);
-        rights += multiply_vartime(right.to_curve(), factor);
-    }
-    (lefts.to_affine(), rights.to_affine())
+/// The sum of each point times its factor. There is at least one.
+pub(crate) fn weighted_sum<P: Point>(points: &[P], factors: &[u128]) -> P {
+    let factors = Vec::from_iter(factors.iter().copied().map(P::Scalar::from_u128));
+    P::combination(points, &factors).to_affine()
+}
+
+/// The same random combination of the left points and of the right ones. There is at least one pair.
+pub(crate) fn combine<L: Point, R: Point>(pairs: impl Iterator<Item = (L, R)>) -> (L, R) {
+    let (lefts, rights): (Vec<L>, Vec<R>) = pairs.unzip();
+    let factors = Vec::from_iter(lefts.iter().map(|_| random_factor()));
+    (weighted_sum(&lefts, &factors), weighted_sum(&rights, &factors))
 }
 
 /// Cuts `count` pairings into runs that share a Miller loop: long ones, unless threads would idle.

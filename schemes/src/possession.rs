@@ -1,13 +1,10 @@
 //! Proofs that a key's holder knows its secret, and so has not made it from the others' keys.
 
-use halo2curves_axiom::{
-    ff::PrimeField,
-    group::{Curve, prime::PrimeCurveAffine},
-};
+use halo2curves_axiom::group::{Curve, prime::PrimeCurveAffine};
 use rayon::{iter::Either, prelude::*};
 
 use crate::{
-    Domain, Error, Point, PublicKey, SecretKey, Signature, Variant, batch,
+    Domain, Error, PublicKey, SecretKey, Signature, Variant, batch,
     bls::{multiply_vartime, pairs_with},
     dms,
 };
@@ -84,8 +81,7 @@ pub(crate) fn signed_by_each<S: Variant>(
 ) -> bool {
     let factors = Vec::from_iter(claims.iter().map(|_| batch::random_factor()));
     let signatures = Vec::from_iter(claims.iter().map(|claim| claim.1.0));
-    let scalars = Vec::from_iter(factors.iter().copied().map(S::Scalar::from_u128));
-    let sum = S::SignaturePoint::combination(&signatures, &scalars);
+    let sum = batch::weighted_sum(&signatures, &factors);
     let key = |i: usize| multiply_vartime(claims[i].0.paired.to_curve(), factors[i]).to_affine();
-    pairs_with::<S>(claims.len(), |i| (key(i), hash(i)), sum.to_affine())
+    pairs_with::<S>(claims.len(), |i| (key(i), hash(i)), sum)
 }

@@ -9,14 +9,15 @@ use quorate_schemes::curves::{
     ff::{Field, PrimeField, WithSmallOrderMulGroup},
 };
 
+use crate::srs::root_of_unity;
+
 /// As `EvaluationDomain::new`, or `None` if the field has too few roots of unity.
 pub(super) fn without_tables(gate_degree: u32, k: u32) -> Option<EvaluationDomain<Fr>> {
     let pieces = u64::from(gate_degree - 1);
     let cosets = pieces.next_power_of_two();
     let extended_k = k.checked_add(cosets.ilog2()).filter(|&bits| bits <= Fr::S)?;
     let (n, invert) = (1 << k, |number: Fr| number.invert().into_option());
-    let extended_omega = Fr::ROOT_OF_UNITY.pow_vartime([1 << (Fr::S - extended_k)]);
-    let omega = extended_omega.pow_vartime([cosets]);
+    let (omega, extended_omega) = (root_of_unity(k), root_of_unity(extended_k));
     // X^n - 1 is constant on each coset.
     let shifts = iter::successors(Some(Fr::ZETA), |shift| Some(shift * extended_omega));
     let t_evaluations = shifts.map(|shift| invert(shift.pow_vartime([n]) - Fr::ONE));

@@ -15,7 +15,7 @@ use std::{
 
 pub use ceremony::Ceremony;
 use format::Contents;
-pub(crate) use powers::Powers;
+pub(crate) use powers::{Powers, root_of_unity};
 
 use crate::{Error, VerifyingKey, error::in_file};
 

@@ -88,7 +88,7 @@ impl Powers {
 }
 
 /// The generator of halo2's domain of 2^`degree` points.
-pub(super) fn root_of_unity(degree: u32) -> Fr {
+pub(crate) fn root_of_unity(degree: u32) -> Fr {
     Fr::ROOT_OF_UNITY.pow([1 << (Fr::S - degree)])
 }
 

@@ -38,9 +38,15 @@ impl Spec<Fr, WIDTH, RATE> for Circomlib {
     }
 }
 
+type Matrix = [[Fr; WIDTH]; WIDTH];
+
+/// The round constants, the matrix and its inverse. They are slow to derive.
+static CONSTANTS: LazyLock<(Vec<[Fr; WIDTH]>, Matrix, Matrix)> =
+    LazyLock::new(Circomlib::constants);
+
 /// What each round adds to the state, and the matrix that it then mixes with.
 pub fn constants() -> (Vec<[Fr; WIDTH]>, [[Fr; WIDTH]; WIDTH]) {
-    let (round_constants, mds, _) = Circomlib::constants();
+    let (round_constants, mds, _) = CONSTANTS.clone();
     (round_constants, mds)
 }
 

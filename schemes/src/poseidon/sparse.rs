@@ -9,7 +9,7 @@ use std::{array, iter, mem};
 use halo2curves_axiom::{bn256::Fr, ff::Field};
 use poseidon_primitives::poseidon::primitives::Spec;
 
-use super::{Circomlib, FULL_ROUNDS, PARTIAL_ROUNDS, RATE, WIDTH};
+use super::{CONSTANTS, Circomlib, FULL_ROUNDS, PARTIAL_ROUNDS, RATE, WIDTH};
 
 type State = [Fr; WIDTH];
 type Rest = [Fr; RATE];
@@ -35,7 +35,7 @@ struct PartialRound {
 
 impl Permutation {
     pub(super) fn new() -> Self {
-        let (mut first, mds, inverse) = Circomlib::constants();
+        let (mut first, mds, inverse) = CONSTANTS.clone();
         let mut last = first.split_off(FULL_ROUNDS / 2 + PARTIAL_ROUNDS);
         let constants = first.split_off(FULL_ROUNDS / 2);
 
